@@ -1,0 +1,164 @@
+"""Estimates with 95% intervals: Wilson's for a proportion, and a seeded bootstrap over clusters for the rest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Floats = NDArray[np.float64]
+
+RESAMPLES = 2000
+SEED = 1
+Z_95 = 1.959963984540054
+_CELLS_PER_BATCH = 2_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A figure and its 95% interval. `reason` says why the value, or only the interval, is missing."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str = ""
+    undefined_resamples: int = 0
+
+    @classmethod
+    def undefined(cls, reason: str) -> Estimate:
+        return cls(None, reason=reason)
+
+    def as_json(self) -> dict[str, Any]:
+        if self.value is None:
+            return {"value": None, "reason": self.reason}
+        remarks = {"reason": self.reason, "undefined_resamples": self.undefined_resamples}
+        return {"value": self.value, "low": self.low, "high": self.high} | {k: v for k, v in remarks.items() if v}
+
+    def __format__(self, spec: str) -> str:
+        """`0.49 [0.39, 0.59]`, with `spec` applied to each number."""
+        spec = spec or "z.2f"
+        if self.value is None:
+            return "undefined"
+        if self.low is None or self.high is None:
+            return f"{self.value:{spec}}"
+        return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+    def __str__(self) -> str:
+        return format(self)
+
+
+def wilson(successes: float, total: float) -> Estimate:
+    """A proportion of independent trials."""
+    if total <= 0:
+        return Estimate.undefined("There is nothing to count.")
+    share, shrink = successes / total, Z_95**2 / total
+    centre = (share + shrink / 2) / (1 + shrink)
+    half = Z_95 * math.sqrt((share * (1 - share) + shrink / 4) / total) / (1 + shrink)
+    return Estimate(share, 0.0 if share == 0 else centre - half, 1.0 if share == 1 else centre + half)
+
+
+def percentile_estimate(value: float, resampled: Floats, *, undefined: str) -> Estimate:
+    """`value` with the middle 95% of its resamples. NaN, in either, stands for undefined."""
+    if not math.isfinite(value):
+        return Estimate.undefined(undefined)
+    value = float(value)
+    if not len(resampled):
+        return Estimate(value, reason="No interval was asked for.")
+    defined = resampled[np.isfinite(resampled)]
+    lost = len(resampled) - len(defined)
+    if lost > len(defined):
+        return Estimate(value, reason="No interval: most resamples are undefined.", undefined_resamples=lost)
+    low, high = np.quantile(defined, [0.025, 0.975])
+    if high - low < 1e-9:
+        reason = "No interval: the resamples all give one value, which would claim a certainty that the data lack."
+        return Estimate(value, reason=reason, undefined_resamples=lost)
+    return Estimate(value, float(low), float(high), undefined_resamples=lost)
+
+
+def cluster_bootstrap(
+    rows: ArrayLike | csr_array,
+    statistic: Callable[[Floats], Floats],
+    *,
+    clusters: ArrayLike | None = None,
+    undefined: str | Sequence[str] = "There is nothing to count.",
+    resamples: int = RESAMPLES,
+    seed: int = SEED,
+) -> list[Estimate]:
+    """Estimates of figures that depend only on the column totals of `rows`, resampling whole clusters.
+
+    `rows` has a row an observation, and `clusters` names each row's cluster; without it each row is its own.
+    `statistic` takes totals of shape (resamples, columns) and gives (resamples,) or (resamples, figures), with NaN or
+    infinity where a figure is undefined. `undefined` is the reason to give then, for all figures or for each.
+    Neither the order of the rows nor the names of the clusters affect the result.
+    """
+    kinds, copies = _distinct(_cluster_totals(rows, clusters))
+
+    def figures(counts: Floats) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.asarray(statistic(counts @ kinds), dtype=float).reshape(len(counts), -1)
+
+    values = figures(copies[None, :].astype(float))[0]
+    batches = resample_counts(copies, resamples=resamples, seed=seed, width=kinds.shape[1])
+    resampled = np.concatenate([np.empty((0, len(values))), *map(figures, batches)])
+    reasons = [undefined] * len(values) if isinstance(undefined, str) else undefined
+    return [
+        percentile_estimate(value, column, undefined=reason)
+        for value, column, reason in zip(values, resampled.T, reasons, strict=True)
+    ]
+
+
+def resample_counts(
+    copies: NDArray[np.int64], *, resamples: int = RESAMPLES, seed: int = SEED, width: int = 1
+) -> Iterator[Floats]:
+    """How often each kind of thing is drawn, with replacement, where there are `copies[kind]` things of a kind.
+
+    Gives batches of shape (resamples, kinds), small enough that the caller can hold `width` numbers a resample.
+    """
+    generator, total = np.random.default_rng(seed), int(copies.sum())
+    kind_of = np.repeat(np.arange(len(copies)), copies)
+    step = max(1, _CELLS_PER_BATCH // max(len(copies), width, 1))
+    for start in range(0, resamples if total else 0, step):
+        size = min(step, resamples - start)
+        # A binomial draw for a whole kind costs about as much as drawing twelve things singly.
+        if len(copies) * 12 < total:
+            yield generator.multinomial(total, copies / total, size).astype(float)
+        else:
+            draws = (kind_of[generator.integers(total, size=total)] for _ in range(size))
+            yield np.array([np.bincount(draw, minlength=len(copies)) for draw in draws], dtype=float)
+
+
+def _cluster_totals(rows: Any, clusters: ArrayLike | None) -> csr_array:
+    from scipy import sparse
+
+    if not sparse.issparse(rows):
+        rows = np.asarray(rows, dtype=float)
+        rows = rows[:, None] if rows.ndim == 1 else rows
+    totals = sparse.csr_array(rows, dtype=float, copy=True)
+    if clusters is not None:
+        names, cluster_of = np.unique(np.asarray(clusters), return_inverse=True)
+        count = len(cluster_of)
+        totals = sparse.csr_array((np.ones(count), (cluster_of, np.arange(count))), shape=(len(names), count)) @ totals
+    return totals
+
+
+def _distinct(totals: csr_array) -> tuple[Any, NDArray[np.int64]]:
+    """The different rows in an order that follows from their content, and how often each occurs."""
+    # Sums differ in their last bits with the order of their terms, which must not tell two clusters apart.
+    keyed = totals.astype(np.float32)
+    keyed.eliminate_zeros()
+    keyed.sort_indices()
+    cells = np.column_stack([keyed.indices.astype("<i4"), keyed.data.astype("<f4").view("<i4")]).tobytes()
+    edges = (keyed.indptr * 8).tolist()
+    keys = np.array([cells[edges[row] : edges[row + 1]] for row in range(len(edges) - 1)], dtype=object)
+    _, kind_of, copies = np.unique(keys, return_inverse=True, return_counts=True)
+    kinds = _cluster_totals(totals, kind_of)
+    kinds.data /= np.repeat(copies, np.diff(kinds.indptr))
+    is_dense = kinds.nnz * 12 >= kinds.shape[0] * kinds.shape[1]
+    return (kinds.toarray() if is_dense else kinds), copies
