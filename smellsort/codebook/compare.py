@@ -1,0 +1,91 @@
+"""The differences between two versions of a codebook, in words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from smellsort.codebook.lineage import RULE_FIELDS, Revision, State, carry, resolve
+from smellsort.codebook.tree import Code, Codebook
+from smellsort.codebook.wording import HEADINGS, field_text
+
+Kind = Literal["added", "removed", "renamed", "moved", "merged", "split", "redefined", "reworded", "examples", "role"]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A text before and after."""
+
+    heading: str
+    before: str
+    after: str
+
+    def pieces(self) -> Iterator[tuple[Literal["same", "removed", "added"], str]]:
+        """The two texts as one, word by word."""
+        before, after = (re.findall(r"\S+\s*|\s+", text) for text in (self.before, self.after))
+        matcher = SequenceMatcher(None, [word.strip() for word in before], [word.strip() for word in after])
+        for operation, start, end, new_start, new_end in matcher.get_opcodes():
+            if operation in ("delete", "replace"):
+                yield "removed", "".join(before[start:end])
+            if operation != "delete":
+                yield "same" if operation == "equal" else "added", "".join(after[new_start:new_end])
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: Kind
+    key: str
+    name: str
+    detail: str = ""
+    edits: tuple[Edit, ...] = ()
+
+
+def compare(revisions: Sequence[Revision]) -> list[Change]:
+    """The net changes over one or more consecutive revisions, in the newer version's order; then what is gone."""
+    old, new = revisions[0].old, revisions[-1].new
+    fates = {code.key: resolve(code.key, revisions) for code in old.labels}
+    heirs = {key: (*fate.certain, *fate.possible) for key, fate in fates.items()}
+    after_clean = carry(dict.fromkeys(fates, State.ABSENT), revisions)
+    changes: list[Change] = []
+    for code in new.codes:
+        sources = [old[key] for key in heirs if code.key in heirs[key]]
+        changes += _descent(code, sources, old, split={key for key in heirs if len(heirs[key]) > 1})
+        if code.key in old:
+            changes += _in_place(old, new, code.key, redefined=after_clean.get(code.key) is State.NOT_ASSESSED)
+    for code in old.codes:
+        if code.key not in new and not heirs.get(code.key):
+            changes.append(Change("removed", code.key, code.name))
+    if old.guidance.split() != new.guidance.split():
+        changes.append(Change("reworded", "", "General rules", edits=(Edit("", old.guidance, new.guidance),)))
+    return changes
+
+
+def _descent(code: Code, sources: list[Code], old: Codebook, *, split: set[str]) -> Iterator[Change]:
+    names = ", ".join(f"“{source.name}”" for source in sources)
+    if len(sources) > 1:
+        yield Change("merged", code.key, code.name, f"from {names}")
+    elif sources and sources[0].key != code.key:
+        yield Change("split" if sources[0].key in split else "renamed", code.key, code.name, f"from {names}")
+    elif code.key not in old:
+        yield Change("added", code.key, code.name)
+
+
+def _in_place(old: Codebook, new: Codebook, key: str, *, redefined: bool) -> Iterator[Change]:
+    before, after = old[key], new[key]
+    if before.name != after.name:
+        yield Change("renamed", key, after.name, f"from “{before.name}”")
+    if before.parent != after.parent:
+        yield Change("moved", key, after.name, f"from {_place(old, before)} to {_place(new, after)}")
+    if before.codable != after.codable:
+        yield Change("role", key, after.name, "is now a label" if after.codable else "is now a category")
+    texts = (Edit(HEADINGS[name], field_text(before, name), field_text(after, name)) for name in RULE_FIELDS)
+    if edits := tuple(edit for edit in texts if edit.before.split() != edit.after.split()):
+        yield Change("redefined" if redefined else "reworded", key, after.name, edits=edits)
+    if before.examples != after.examples:
+        gained, lost = set(after.examples) - set(before.examples), set(before.examples) - set(after.examples)
+        yield Change("examples", key, after.name, f"{len(gained)} added, {len(lost)} removed")
+
+
+def _place(book: Codebook, code: Code) -> str:
+    return f"“{book[code.parent].name}”" if code.parent else "the top level"
