@@ -1,0 +1,84 @@
+"""What is sent to a model, what comes back, and where it is kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypedDict
+
+
+class Message(TypedDict):
+    role: str
+    content: str
+
+
+def system(content: str) -> Message:
+    return {"role": "system", "content": content}
+
+
+def user(content: str) -> Message:
+    return {"role": "user", "content": content}
+
+
+def assistant(content: str) -> Message:
+    return {"role": "assistant", "content": content}
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """`model` is the name that the server reports, which is often more exact than the one asked for."""
+
+    text: str
+    model: str
+    finish_reason: str
+    prompt_tokens: int
+    completion_tokens: int
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.finish_reason == "length"
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.finish_reason in ("refusal", "content_filter")
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """One paid call. `request` is the body as it was sent, and `key` is the same whenever the same is asked."""
+
+    key: str
+    endpoint: str
+    purpose: str
+    request: dict[str, Any]
+    reply: Reply
+
+
+class ReplyStore(Protocol):
+    """Keeps replies so that resumed work does not pay twice. `map_concurrently` uses it on the calling thread only."""
+
+    def get(self, key: str) -> Reply | None: ...
+
+    def put(self, exchange: Exchange) -> None: ...
+
+    def retire(self, keys: Sequence[str]) -> None:
+        """Keep these on record but stop serving them: they led nowhere, and a later try should ask afresh."""
+
+
+class MemoryStore:
+    def __init__(self) -> None:
+        self.exchanges: list[Exchange] = []
+        self._served: dict[str, Reply] = {}
+
+    def get(self, key: str) -> Reply | None:
+        return self._served.get(key)
+
+    def put(self, exchange: Exchange) -> None:
+        self.exchanges.append(exchange)
+        self._served[exchange.key] = exchange.reply
+
+    def retire(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            self._served.pop(key, None)
