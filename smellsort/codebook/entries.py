@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from smellsort.codebook.tree import AppliesTo, Code, Codebook, Example, make_key
 from smellsort.errors import InputError
+from smellsort.tables.columns import folded
 
 _SIDES: dict[str, AppliesTo] = {
     **dict.fromkeys(("prompt", "user", "request"), "prompt"),
@@ -38,7 +39,7 @@ class Entry:
         return " ".join((self.text("name") or self.text("key")).split())
 
     def answer(self, name: str, *, default: bool) -> bool:
-        text = self.text(name).lower()
+        text = folded(self.text(name))
         if text and text not in _ANSWERS:
             raise InputError(f"{self.where}: “{name}” must be yes or no, not “{self.text(name)}”.")
         return _ANSWERS.get(text, default)
@@ -88,7 +89,7 @@ def _named_parent(entry: Entry, entries: Sequence[Entry]) -> str | None:
 
 
 def _code(entry: Entry, parent: str) -> Code:
-    side = entry.text("applies_to").lower().removeprefix("the ")
+    side = folded(entry.text("applies_to")).removeprefix("the")
     if side not in _SIDES:
         raise InputError(f"{entry.where}: a code applies to “prompt”, “reply” or “either”, not “{side}”.")
     return Code(
