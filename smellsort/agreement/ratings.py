@@ -1,0 +1,142 @@
+"""Who gave which labels to which item, in the form that the statistics work on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smellsort.errors import InputError
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class Rating(NamedTuple):
+    """One rater's answer for one item. Empty `labels` mean that the rater looked and found none."""
+
+    item: Hashable
+    rater: str
+    labels: frozenset[str]
+    cluster: Hashable = None  # What the item is resampled with, such as its conversation.
+    covered: frozenset[str] | None = None  # The labels that the rater considered; all of them by default.
+
+    def covers(self, label: str) -> bool:
+        return self.covered is None or label in self.covered
+
+    def grouped(self, groups: Mapping[str, Collection[str]]) -> Rating:
+        """The rating in broader terms: a group is given if any of its labels is, and covered if all of them are."""
+        covered = frozenset(name for name, labels in groups.items() if all(map(self.covers, labels)))
+        given = frozenset(name for name in covered if not self.labels.isdisjoint(groups[name]))
+        return self._replace(labels=given, covered=covered)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Which rater rated which item, an entry a rating, ordered by item and then by rater."""
+
+    item: Ints
+    rater: Ints
+    cluster: Ints
+
+    def where(self, keep: Flags) -> Layout:
+        return self if keep.all() else Layout(self.item[keep], self.rater[keep], self.cluster[keep])
+
+    @cached_property
+    def panel(self) -> Ints:
+        """For each rating, how many ratings its item has."""
+        return np.bincount(self.item)[self.item]
+
+    @cached_property
+    def couples(self) -> tuple[Ints, Ints]:
+        """The positions of every two ratings that share an item."""
+        gaps = range(1, int(self.panel.max(initial=1)))
+        firsts = [np.flatnonzero(self.item[gap:] == self.item[:-gap]) for gap in gaps]
+        seconds = [first + gap for first, gap in zip(firsts, gaps, strict=True)]
+        none = np.empty(0, dtype=np.int64)
+        return np.concatenate([none, *firsts]), np.concatenate([none, *seconds])
+
+    @cached_property
+    def rater_pairs(self) -> tuple[Ints, Ints]:
+        """The pairs of raters who share an item, a row a pair, and for each of `couples` its row there."""
+        first, second = self.couples
+        base = int(self.rater.max(initial=0)) + 1
+        keys, pair_of = np.unique(self.rater[first] * base + self.rater[second], return_inverse=True)
+        return np.column_stack(np.divmod(keys, base)), pair_of
+
+
+class Ratings:
+    """A table of ratings. An item that a rater did not rate has no entry, and is never read as having no label."""
+
+    def __init__(self, ratings: Iterable[Rating]) -> None:
+        rows = list(ratings)
+        self.raters = sorted({row.rater for row in rows})
+        self.items, item = _numbered([row.item for row in rows])
+        rater = _numbered([row.rater for row in rows], self.raters)[1]
+        order = np.lexsort((rater, item))
+        self.rows: list[Rating] = [rows[position] for position in order.tolist()]
+        self.is_clustered = any(row.cluster is not None for row in rows)
+        self.layout = Layout(item[order], rater[order], self._clusters() if self.is_clustered else item[order])
+        self._answers, self._answer_of = _numbered([(row.labels, row.covered) for row in self.rows])
+        self.labels: list[str] = sorted({label for labels, _ in self._answers for label in labels}, key=natural_key)
+        self.is_multi_label = any(len(labels) > 1 for labels, _ in self._answers)
+        self._refuse_repeats()
+
+    def decisions(self, label: str) -> tuple[Layout, Ints]:
+        """The ratings that cover `label`, with 1 where it was given and 0 where it was not."""
+        covers = np.array([covered is None or label in covered for _, covered in self._answers], dtype=bool)
+        gives = np.array([label in labels for labels, _ in self._answers], dtype=np.int64)
+        keep = covers[self._answer_of]
+        return self.layout.where(keep), gives[self._answer_of][keep]
+
+    @cached_property
+    def comparable(self) -> tuple[list[frozenset[str]], Ints]:
+        """The distinct label sets and each rating's place among them, leaving out of an item's sets any label that
+        one of its raters did not cover."""
+        sets = [row.labels for row in self.rows]
+        if len({covered for _, covered in self._answers}) > 1:
+            common: dict[Hashable, frozenset[str]] = {}
+            for row in self.rows:
+                if row.covered is not None:
+                    common[row.item] = common.get(row.item, row.covered) & row.covered
+            sets = [row.labels & common.get(row.item, row.labels) for row in self.rows]
+        return _numbered(sets, sorted(set(sets), key=sorted))
+
+    def _clusters(self) -> Ints:
+        cluster_of: dict[Hashable, Hashable] = {}
+        for row in self.rows:
+            if row.cluster is not None and cluster_of.setdefault(row.item, row.cluster) != row.cluster:
+                raise InputError(
+                    f"The item {row.item!r} is in two clusters, {cluster_of[row.item]!r} and {row.cluster!r}."
+                )
+        return _numbered([cluster_of.get(row.item, (None, row.item)) for row in self.rows])[1]
+
+    def _refuse_repeats(self) -> None:
+        repeats = np.flatnonzero((np.diff(self.layout.item) == 0) & (np.diff(self.layout.rater) == 0))
+        if len(repeats):
+            row = self.rows[repeats[0]]
+            raise InputError(f"{row.rater} has two ratings of the item {row.item!r}. Put all labels in one rating.")
+
+
+def natural_key(label: str) -> tuple[float, str]:
+    """Sorts numbers by value, before words."""
+    number = as_number(label)
+    return (np.inf if number is None else number, label)
+
+
+def as_number(label: str) -> float | None:
+    try:
+        number = float(label)
+    except ValueError:
+        return None
+    return number if np.isfinite(number) else None
+
+
+def _numbered(values: Sequence[Any], distinct: list[Any] | None = None) -> tuple[list[Any], Ints]:
+    distinct = list(dict.fromkeys(values)) if distinct is None else distinct
+    place = {value: number for number, value in enumerate(distinct)}
+    return distinct, np.fromiter(map(place.__getitem__, values), dtype=np.int64, count=len(values))

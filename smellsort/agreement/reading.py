@@ -1,0 +1,150 @@
+"""Reading sheets of labels into ratings, with an account of what was left out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from smellsort.agreement.layouts import Choices, SheetLayout, sheet_layout
+from smellsort.agreement.ratings import Rating, Ratings
+from smellsort.agreement.report import Skipped
+from smellsort.agreement.sheets import NO_LABEL, Cell, Sheet
+from smellsort.errors import InputError
+
+_LIKE_MISSING = frozenset({"na", "n/a", "nan", "null", "#n/a", "-", "?"})
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    ratings: Ratings
+    skipped: list[Skipped]
+    warnings: list[str]
+
+
+def read_sheets(
+    sheets: Sequence[Sheet],
+    choices: Choices,
+    *,
+    raters: Sequence[str] = (),
+    separator: str = "",
+    missing: Collection[str] = (),
+) -> LabelTable:
+    """`raters` names the rater of each sheet that has no annotator column; by default it is the file's name.
+
+    `separator` divides several labels in a cell. `missing` lists texts that, like an empty cell, mean not rated.
+    """
+    reader = _Reader(separator, {"", *missing})
+    for sheet, rater in zip(sheets, raters or _rater_names(sheets), strict=True):
+        if not sheet.rows:
+            cause = f"Line {sheet.broken[0].line} {sheet.broken[0].problem}." if sheet.broken else ""
+            raise InputError(f"{sheet.name} has no rows of labels. {cause}".strip())
+        reader.read(sheet, sheet_layout(sheet, choices, is_one_of_several=len(sheets) > 1), rater)
+    ratings = Ratings(reader.ratings())
+    if not ratings.rows:
+        cause = f" {reader.skipped[0].where.capitalize()}: {reader.skipped[0].reason}" if reader.skipped else ""
+        raise InputError(f"{', '.join(sheet.name for sheet in sheets)}: no row has a usable label.{cause}")
+    return LabelTable(ratings, reader.skipped, [*reader.warnings, *_doubts(ratings, separator)])
+
+
+class _Reader:
+    def __init__(self, separator: str, missing: set[str]) -> None:
+        self.separator, self.missing = separator, missing
+        self.labels: dict[tuple[Hashable, str, Hashable], set[str]] = defaultdict(set)
+        self.clashes: dict[tuple[Hashable, str, Hashable], Skipped] = {}
+        self.skipped: list[Skipped] = []
+        self.warnings: list[str] = []
+
+    def read(self, sheet: Sheet, layout: SheetLayout, rater: str) -> None:
+        self.skipped += [Skipped(sheet.name, row.where, f"The line {row.problem}.") for row in sheet.broken]
+        if layout.label is None:
+            self._read_wide(sheet, layout)
+            return
+        blank = 0
+        for where, cells, item, cluster in self._items(sheet, layout):
+            who = rater if layout.annotator is None else str(cells[layout.annotator])
+            if not who:
+                self.skipped.append(Skipped(sheet.name, where, "The annotator is empty."))
+            elif not self._add((item, who, cluster), cells[layout.label], sheet, where):
+                blank += 1
+        if blank:
+            self.warnings.append(
+                f"{sheet.name}: rows without a label ({blank:,}) count as not rated. "
+                f"Write {NO_LABEL} where a rater looked and found nothing."
+            )
+
+    def ratings(self) -> Iterator[Rating]:
+        self.skipped += self.clashes.values()
+        for key, labels in self.labels.items():
+            if key not in self.clashes:
+                yield Rating(key[0], key[1], frozenset(labels - {NO_LABEL}), key[2])
+
+    def _read_wide(self, sheet: Sheet, layout: SheetLayout) -> None:
+        names = [sheet.headers[at] for at in layout.raters]
+        if len(set(names)) < len(names):
+            raise InputError(f"{sheet.name} has two columns named “{Counter(names).most_common(1)[0][0]}”. Rename one.")
+        seen: dict[Hashable, tuple[str, list[Cell]]] = {}
+        for where, cells, item, cluster in self._items(sheet, layout):
+            answers = [cells[at] for at in layout.raters]
+            if seen.setdefault(item, (where, answers))[1] != answers:
+                raise InputError(
+                    f"{sheet.name}: {seen[item][0]} and {where} both hold the item {item!r}. With a column a rater, "
+                    "each item needs one row. If the table has a row a rating, name --annotator and --label."
+                )
+            for name, cell in zip(names, answers, strict=True):
+                self._add((item, name, cluster), cell, sheet, where)
+        used = {*layout.item, layout.cluster, *layout.raters}
+        if others := [header for at, header in enumerate(sheet.headers) if header and at not in used]:
+            self.warnings.append(f"Read as raters: {', '.join(names)}. Left out: {', '.join(others)}.")
+
+    def _items(self, sheet: Sheet, layout: SheetLayout) -> Iterator[tuple[str, Sequence[Cell], Hashable, Hashable]]:
+        for position, (where, cells) in enumerate(sheet.rows):
+            key = tuple([cells[at] for at in layout.item]) or (f"{sheet.name}, row {position + 1}",)
+            if all(key):
+                cluster = None if layout.cluster is None else cells[layout.cluster] or None
+                yield where, cells, key if len(key) > 1 else key[0], cluster
+            else:
+                self.skipped.append(Skipped(sheet.name, where, "The item is empty."))
+
+    def _add(self, key: tuple[Hashable, str, Hashable], cell: Cell, sheet: Sheet, where: str) -> bool:
+        if isinstance(cell, str):
+            cell = tuple(map(str.strip, cell.split(self.separator))) if self.separator else (cell,)
+        given = [NO_LABEL if label.lower() == NO_LABEL else label for label in cell if label not in self.missing]
+        if given:
+            labels = self.labels[key]
+            labels.update(given)
+            if len(labels) > 1 and NO_LABEL in labels:
+                reason = f"{key[1]} gave {key[0]!r} both {NO_LABEL} and a label, so that rating is left out."
+                self.clashes.setdefault(key, Skipped(sheet.name, where, reason))
+        return bool(given)
+
+
+def _rater_names(sheets: Sequence[Sheet]) -> list[str]:
+    for names in ([PurePath(sheet.name).stem for sheet in sheets], [sheet.name for sheet in sheets]):
+        if len(set(names)) == len(names):
+            return names
+    raise InputError("Two files have the same name. Give each file once, and each rater's file a name of its own.")
+
+
+def _doubts(ratings: Ratings, separator: str) -> Iterator[str]:
+    """Signs that the table does not say what its author meant."""
+    for kind, names in (("labels", ratings.labels), ("annotators", ratings.raters)):
+        spellings: dict[str, str] = {}
+        for name in names:
+            if (other := spellings.setdefault(name.casefold(), name)) != name:
+                yield f"“{other}” and “{name}” differ only in letter case, and count as two {kind}."
+    for label in ratings.labels:
+        if label.casefold() in _LIKE_MISSING:
+            yield f"“{label}” counts as a label. If it means not rated, say so with --missing."
+    known = set(ratings.labels)
+    joined = (
+        label for label in ratings.labels if known & {part.strip() for part in re.split("[;|,]", label)} - {label}
+    )
+    if not separator and (example := next(joined, None)):
+        yield f"“{example}” counts as one label. If a cell can hold several, name what divides them with --separator."
+    several = [row for row in ratings.rows if len(row.labels) > 1]
+    if 0 < len(several) <= len(ratings.rows) / 100:
+        yield (
+            f"The table is scored as label sets, though few ratings ({len(several):,}) have several labels. "
+            f"Check that these are not repeats, such as {several[0].rater} on {several[0].item!r}."
+        )

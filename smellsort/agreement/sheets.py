@@ -1,0 +1,54 @@
+"""Files and data frames of labels, brought to one shape: headers, and rows of text."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from smellsort.tables import Column, ColumnError, Row, read_table
+from smellsort.tables.reading import TableSource
+from smellsort.tables.rows import tidy
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+NO_LABEL = "__none__"
+Cell = str | tuple[str, ...]  # A data frame's cell may hold several labels.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    headers: list[str]
+    rows: list[tuple[str, Sequence[Cell]]]  # Each with its place, such as "line 7".
+    broken: Sequence[Row] = ()
+
+
+def file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], *, name: str = "") -> Sheet:
+    """`layouts` help to find the header row. Where none fits, it is guessed."""
+    try:
+        table = read_table(source, *layouts, name=name)
+    except ColumnError:
+        table = read_table(source, name=name)
+    rows = [(row.where, list(map(tidy, row.cells))) for row in table if not row.problem]
+    return Sheet(table.name, table.headers, [*rows], [row for row in table if row.problem])
+
+
+def frame_sheet(frame: DataFrame | Series, *, name: str = "The data frame") -> Sheet:
+    """A named index counts as a column, as does the index of a series."""
+    from pandas import Series
+
+    if isinstance(frame, Series):
+        frame = frame.rename("label").rename_axis("item" if frame.index.nlevels == 1 else frame.index.names).to_frame()
+    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+    rows = [(f"row {label}", list(map(_cell, row))) for label, row in zip(frame.index, cells, strict=True)]
+    return Sheet(name, list(map(str, frame.columns)), [*rows])
+
+
+def _cell(value: Any) -> Cell:
+    if isinstance(value, str) or not isinstance(value, Collection):
+        return tidy(str(value))
+    return tuple(tidy(str(label)) for label in value) or NO_LABEL
