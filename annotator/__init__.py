@@ -1,0 +1,1 @@
+"""Rounds, marks, agreement and adjudication."""

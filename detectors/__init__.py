@@ -1,0 +1,1 @@
+"""Detector runs, training, evaluation and prevalence."""

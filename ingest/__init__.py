@@ -1,0 +1,1 @@
+"""Sources, stored conversations and sessions, search and samples."""

@@ -1,0 +1,188 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("workspace", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField(help_text="The source's id for it.")),
+                ("model", models.TextField(blank=True)),
+                ("language", models.TextField(blank=True)),
+                ("system", models.TextField(blank=True)),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("turn_count", models.PositiveIntegerField()),
+                ("text_hash", models.CharField(max_length=64)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conversations",
+                        to="workspace.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sample",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("seed", models.BigIntegerField()),
+                ("frame_size", models.PositiveIntegerField()),
+                ("size", models.PositiveIntegerField()),
+                (
+                    "is_random",
+                    models.BooleanField(default=True, help_text="Only a random sample may estimate prevalence."),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="samples", to="workspace.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Session",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField(help_text="Derived from the conversation's id and the turn numbers.")),
+                ("turn_numbers", models.JSONField()),
+                ("turn_count", models.PositiveIntegerField()),
+                (
+                    "programming_languages",
+                    models.JSONField(blank=True, default=list, help_text="The most used comes first."),
+                ),
+                (
+                    "is_current",
+                    models.BooleanField(default=False, help_text="It is a coding session of the present split."),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sessions", to="ingest.conversation"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sessions", to="workspace.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SampledSession",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("stratum", models.TextField(blank=True)),
+                ("inclusion_probability", models.FloatField(blank=True, null=True)),
+                (
+                    "sample",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="draws", to="ingest.sample"
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="draws", to="ingest.session"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["sample_id", "position"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("format", models.CharField(blank=True, max_length=40)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                ("licence", models.CharField(blank=True, max_length=200)),
+                (
+                    "sharing",
+                    models.CharField(
+                        choices=[
+                            ("internal", "Internal: its text stays out of public editions"),
+                            ("public", "Public: its text may be passed on"),
+                            ("forbidden", "Its licence forbids passing the text on"),
+                        ],
+                        default="internal",
+                        max_length=10,
+                    ),
+                ),
+                ("is_simulated", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sources", to="workspace.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="conversation",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="conversations", to="ingest.source"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("prompt", models.TextField(blank=True)),
+                ("reply", models.TextField(blank=True)),
+                ("steps", models.JSONField(blank=True, default=list)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to="ingest.conversation",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["conversation_id", "number"],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="sample",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="sample_name_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="session",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="session_key_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="sampledsession",
+            constraint=models.UniqueConstraint(fields=("sample", "session"), name="session_drawn_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="conversation",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="conversation_key_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="turn",
+            constraint=models.UniqueConstraint(fields=("conversation", "number"), name="turn_number_once"),
+        ),
+    ]

@@ -1,0 +1,42 @@
+from django.db import models
+
+from ingest.models.sources import Source
+from smellsort import chat
+from workspace.models import Project
+
+
+class Conversation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="conversations")
+    source = models.ForeignKey(Source, models.CASCADE, related_name="conversations")
+    key = models.TextField(help_text="The source's id for it.")
+    model = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    system = models.TextField(blank=True)
+    started_at = models.DateTimeField(null=True, blank=True)
+    turn_count = models.PositiveIntegerField()
+    text_hash = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="conversation_key_once")]
+
+    def as_chat(self) -> chat.Conversation:
+        """Prefetch `turns` when there are many conversations."""
+        turns = tuple(turn.as_chat() for turn in self.turns.all())
+        return chat.Conversation(self.key, turns, self.model, self.system, self.language, self.started_at)
+
+
+class Turn(models.Model):
+    """Never changed once stored, except that withdrawing its source erases its text."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="turns", db_index=False)
+    number = models.PositiveIntegerField()
+    prompt = models.TextField(blank=True)
+    reply = models.TextField(blank=True)
+    steps = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        ordering = ["conversation_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["conversation", "number"], name="turn_number_once")]
+
+    def as_chat(self) -> chat.Turn:
+        return chat.Turn(self.number, self.prompt, self.reply, tuple(chat.Step(**step) for step in self.steps))

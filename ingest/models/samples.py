@@ -1,0 +1,34 @@
+from django.db import models
+
+from ingest.models.sessions import Session
+from workspace.models import Project
+
+
+class Sample(models.Model):
+    """A frozen, seeded draw of sessions."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="samples")
+    name = models.CharField(max_length=100)
+    seed = models.BigIntegerField()
+    frame_size = models.PositiveIntegerField()
+    size = models.PositiveIntegerField()
+    is_random = models.BooleanField(default=True, help_text="Only a random sample may estimate prevalence.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="sample_name_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SampledSession(models.Model):
+    sample = models.ForeignKey(Sample, models.CASCADE, related_name="draws")
+    session = models.ForeignKey(Session, models.RESTRICT, related_name="draws")
+    position = models.PositiveIntegerField()
+    stratum = models.TextField(blank=True)
+    inclusion_probability = models.FloatField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["sample_id", "position"]
+        constraints = [models.UniqueConstraint(fields=["sample", "session"], name="session_drawn_once")]

@@ -1,0 +1,1 @@
+"""Tasks, the simulated user, tracks, the sandbox and run reports."""

@@ -1,0 +1,1 @@
+"""Settings, URLs, the command's entry point, and what spans the apps."""

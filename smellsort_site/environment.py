@@ -1,0 +1,61 @@
+"""Turns the operator's environment variables into settings."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from filelock import FileLock
+
+from smellsort.errors import InputError
+
+
+def home() -> Path:
+    folder = os.environ.get("SMELLSORT_HOME") or platformdirs.user_data_dir("smellsort", appauthor=False)
+    return Path(folder).expanduser().resolve()
+
+
+def database(home: Path) -> dict[str, Any]:
+    url = os.environ.get("SMELLSORT_DATABASE_URL")
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": home / "smellsort.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                # A deferred transaction fails at once, whatever the timeout, when it meets another writer.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise InputError("SMELLSORT_DATABASE_URL must start with postgresql://. Leave it unset to use SQLite.")
+    try:
+        return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+    except ValueError:
+        raise InputError("SMELLSORT_DATABASE_URL is not a valid URL. Percent-encode its password.") from None
+
+
+def public_url() -> str:
+    url = os.environ.get("SMELLSORT_URL", "").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise InputError("SMELLSORT_URL must be a scheme and a host with no path, as in https://smellsort.example.org.")
+    return url
+
+
+def secret_key(home: Path) -> str:
+    """The operator's key, or one that is generated on first use and kept in the data folder."""
+    if key := os.environ.get("SMELLSORT_SECRET_KEY"):
+        return key
+    path = home / "secret-key"
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(home / "secret-key.lock"):
+        if not path.exists() or not path.stat().st_size:
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text().strip()

@@ -1,0 +1,1 @@
+"""The project's front page: the chain, its counts and the next thing to do."""

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from smellsort_site.overview import views
+from workspace.models import Role
+from workspace.web.navigation import NavItem, Section
+
+nav = [NavItem(Section.START, 10, "Overview", "overview", Role.ANNOTATOR)]
+
+pages = [path("", views.overview, name="overview")]

@@ -1,0 +1,44 @@
+// What every page does: confirming, copying, submitting on change, and showing htmx's failures.
+import { csrfToken } from "./api.js";
+import { ask, toast } from "./dialogs.js";
+import { element } from "./dom.js";
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.dataset.confirm) return;
+  event.preventDefault();
+  const label = event.submitter?.textContent.trim() ?? "Continue";
+  if (await ask(`${label}?`, element("p", {}, form.dataset.confirm), label)) form.submit();
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.closest("[data-submit-on-change]")) event.target.form.requestSubmit();
+});
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    toast("Copied.", "success");
+  } catch {
+    toast("It is selected: copy it with your keyboard.", "warning");
+  }
+});
+
+document.addEventListener("htmx:configRequest", (event) => {
+  event.detail.headers["X-CSRFToken"] = csrfToken();
+});
+document.addEventListener("htmx:beforeSwap", (event) => {
+  // An expired sign-in is answered with the sign-in page, which must not land inside this one.
+  if (new URL(event.detail.xhr.responseURL).pathname !== "/sign-in/") return;
+  event.detail.shouldSwap = false;
+  toast("Your sign-in has expired. Sign in again in another tab, then try again.");
+});
+document.addEventListener("htmx:sendError", () => toast("The server cannot be reached."));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isJson = xhr.getResponseHeader("Content-Type")?.includes("json");
+  toast(isJson ? JSON.parse(xhr.responseText).detail : `The server answered with status ${xhr.status}.`);
+});

@@ -1,0 +1,1 @@
+"""Decks, sorts, reconciliation and taxonomy versions."""

@@ -1,0 +1,111 @@
+"""Tries every route, with every method, as each role, as an outsider and signed out."""
+
+from importlib import import_module
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+from rest_framework.test import APIClient
+
+from tests.needs import ROOT
+from tests.routes import ANNOTATOR, ANYONE, EXPERT, OWNER, SIGNED_IN
+from tests.team import client_for, make_team
+
+TABLES = sorted(".".join(path.relative_to(ROOT).with_suffix("").parts) for path in ROOT.glob("tests/*/routes_*.py"))
+RANKS = [ANYONE, SIGNED_IN, ANNOTATOR, EXPERT, OWNER]
+METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+
+
+def site_routes(patterns=None, namespace="", prefix=""):
+    """Each route's name, with its whole pattern."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        pattern = prefix + str(entry.pattern)
+        if isinstance(entry, URLResolver):
+            yield from site_routes(entry.url_patterns, f"{entry.namespace}:" if entry.namespace else namespace, pattern)
+        else:
+            yield f"{namespace}{entry.name}", pattern
+
+
+def url_of(route, project):
+    in_project = "<str:project>" in dict(site_routes())[route.name]
+    return reverse(route.name, args=[project.slug, *route.args] if in_project else route.args)
+
+
+def attempt(client, method, url):
+    """The response, with whatever the request wrote undone."""
+    cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items())
+    with transaction.atomic():
+        response = APIClient().generic(method, url, HTTP_COOKIE=cookies)
+        transaction.set_rollback(True)
+    return response
+
+
+def is_turned_away(response):
+    return response.status_code in (401, 403, 404) or response.get("Location", "").startswith("/sign-in/?next=")
+
+
+def faults(route, url, rank, member, client):
+    for method in METHODS:
+        least = route.methods.get(method)
+        if least is None and (rank != OWNER or not {*route.methods.values()} - {ANYONE, SIGNED_IN}):
+            continue
+        response = attempt(client, method, url)
+        if least is None:
+            is_right = response.status_code in (404, 405)
+        elif RANKS.index(rank) >= RANKS.index(least) and route.only in (None, member):
+            is_right = not is_turned_away(response) and response.status_code != 405 and response.status_code < 500
+        else:
+            is_right = is_turned_away(response)
+        if not is_right:
+            yield f"{method} {route.name} as {member or 'nobody'}: {response.status_code}, table says {least}"
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_each_route_admits_exactly_its_roles(team, table):
+    routes = import_module(table).routes(team)
+    visitors = [
+        (ANYONE, None),
+        (SIGNED_IN, team.outsider),
+        (ANNOTATOR, team.annotator),
+        (ANNOTATOR, team.second_annotator),
+        (EXPERT, team.expert),
+        (OWNER, team.owner),
+    ]
+    found = []
+    for rank, member in visitors:
+        client = client_for(member) if member else APIClient()
+        for route in routes:
+            found += faults(route, url_of(route, team.project), rank, member, client)
+
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_an_owner_cannot_reach_objects_through_their_own_project(team, table):
+    """Only routes with an id count: other arguments, such as a file type, are the same in every project."""
+    patterns = dict(site_routes())
+    routes = [
+        route
+        for route in import_module(table).routes(team)
+        if "<str:project>" in patterns[route.name] and "<int:" in patterns[route.name]
+    ]
+    client = client_for(team.outsider)
+
+    reached = [
+        f"{method} {route.name}"
+        for route in routes
+        for method in route.methods
+        if attempt(client, method, url_of(route, team.outsider.project)).status_code != 404
+    ]
+
+    assert not reached
+
+
+def test_the_table_knows_every_route(db):
+    listed = set()
+    for table in TABLES:
+        with transaction.atomic():
+            listed |= {route.name for route in import_module(table).routes(make_team())}
+            transaction.set_rollback(True)
+
+    assert sorted(name for name, _ in site_routes()) == sorted(listed)

@@ -1,0 +1,1 @@
+"""Projects, people and their roles, jobs and the audit trail."""

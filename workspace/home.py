@@ -1,0 +1,60 @@
+"""Sets the data folder and the database up for a command that needs them."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+from filelock import FileLock
+
+from smellsort.errors import RefusedError
+from smellsort.version import __version__
+
+MIGRATION_LOCK_KEY = 0x5E11_5027
+
+
+def prepare_home() -> None:
+    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _only_one_process():
+        loader = MigrationLoader(connection)
+        _refuse_newer_data(loader)
+        if set(loader.graph.nodes) - set(loader.applied_migrations):
+            if loader.applied_migrations and connection.vendor == "sqlite":
+                _copy_sqlite()
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _only_one_process() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(settings.HOME / "migration.lock"):
+            yield
+        return
+    # Workers on other machines share the database and not the folder.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK_KEY])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK_KEY])
+
+
+def _refuse_newer_data(loader: MigrationLoader) -> None:
+    unknown = sorted(set(loader.applied_migrations) - set(loader.disk_migrations))
+    if unknown:
+        raise RefusedError(
+            f"This data was written by a newer Smellsort than {__version__}: it has the migration "
+            f"{'.'.join(unknown[0])}. Upgrade Smellsort to open it. Nothing was changed."
+        )
+
+
+def _copy_sqlite() -> None:
+    folder = settings.HOME / "backups"
+    folder.mkdir(exist_ok=True)
+    target = folder / f"before-migration-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    with closing(sqlite3.connect(target)) as copy:
+        connection.connection.backup(copy)

@@ -1,0 +1,164 @@
+"""Runs one job by its id. The job process, a Celery task and a command all come through here."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models.functions import Now
+
+from smellsort.errors import SmellsortError
+from workspace.jobs import leases
+from workspace.jobs.broker import announce
+from workspace.jobs.registry import runner_for
+from workspace.models import Job
+from workspace.outages import describe_outage
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 4
+# SQLite has one writer and no queue for it: without a pause between batches, annotators' saves starve.
+SQLITE_GAP_SECONDS = 0.025
+PROGRESS_GAP_SECONDS = 0.5
+
+Listener = Callable[[Job], None]
+
+
+class JobCancelledError(Exception):
+    pass
+
+
+class JobRun:
+    """What a job's function works with."""
+
+    def __init__(self, job: Job, listener: Listener | None = None) -> None:
+        self.job = job
+        self.project = job.project
+        self.actor = job.actor
+        self.params: dict[str, Any] = job.params
+        self._listener = listener
+        self._last_write = 0.0
+
+    @property
+    def checkpoint(self) -> dict[str, Any]:
+        """What the last committed batch left; empty on a first start."""
+        return self.job.checkpoint
+
+    @contextmanager
+    def batch(self, **progress: Any) -> Iterator[None]:
+        """Commits the block's writes together with `checkpoint`, `done`, `total` and `message`.
+
+        Keep the block to about 50 ms, and do the reading and computing before it. The block may also change
+        `self.checkpoint` in place.
+        """
+        if connection.vendor == "sqlite":
+            time.sleep(max(0.0, self._last_write + SQLITE_GAP_SECONDS - time.monotonic()))
+        with transaction.atomic():
+            self._save(attempts=1, **progress)
+            yield
+            leases.held(self.job).update(checkpoint=self.checkpoint)
+        self._last_write = time.monotonic()
+
+    def progress(self, **progress: Any) -> None:
+        """Reports `done`, `total` or `message`, and stops a cancelled job. Cheap enough to call for every item."""
+        if "total" in progress or time.monotonic() - self._last_write >= PROGRESS_GAP_SECONDS:
+            self._save(**progress)
+            self._last_write = time.monotonic()
+
+    def fan_out(self, kind: str, parts: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Runs a job of `kind` for each set of parameters, and returns their results in order.
+
+        Idle workers take parts, and so does this one, so that a single worker is enough.
+        """
+        self._create_parts(kind, parts)
+        mine = self.job.parts.filter(kind=kind).order_by("part")
+        while waiting := mine.exclude(state=Job.State.DONE).count():
+            self._save(done=len(parts) - waiting, total=len(parts), attempts=1)
+            if stopped := mine.filter(state__in=(Job.State.FAILED, Job.State.CANCELLED)).first():
+                raise SmellsortError(stopped.error or "A part of the job was cancelled.")
+            free = leases.claimable().filter(parent=self.job, kind=kind).order_by("part").first()
+            if free:
+                run_job(free.pk, self._listener)
+            else:
+                time.sleep(0.2)
+        return list(mine.values_list("result", flat=True))
+
+    def _create_parts(self, kind: str, parts: Sequence[dict[str, Any]]) -> None:
+        job = self.job
+        shared = {"project": job.project, "actor": job.actor, "title": job.title, "in_foreground": job.in_foreground}
+        rows = [Job(parent=job, kind=kind, part=part, params=params, **shared) for part, params in enumerate(parts)]
+        with self.batch():
+            Job.objects.bulk_create(rows, ignore_conflicts=True)
+        if not job.in_foreground:
+            announce(job.parts.filter(state=Job.State.QUEUED).values_list("pk", flat=True))
+
+    def _save(self, **changes: Any) -> None:
+        if not leases.renew(self.job, **changes):
+            raise JobCancelledError if leases.held(self.job).exists() else leases.LeaseLostError
+        for field, value in changes.items():
+            setattr(self.job, field, value)
+        if self._listener:
+            self._listener(self.job)
+
+
+def run_job(job_id: int, listener: Listener | None = None) -> None:
+    """Does nothing when the job is finished or another worker holds it, so a repeated message is harmless."""
+    job = leases.claim(job_id)
+    if job is None:
+        return
+    try:
+        with leases.kept_alive(job):
+            result = _attempt(JobRun(job, listener))
+    except leases.LeaseLostError:
+        logger.warning("Job %s was taken over by another worker.", job.pk)
+    except JobCancelledError:
+        _finish(job, Job.State.CANCELLED)
+    except KeyboardInterrupt:
+        _put_back(job)
+        raise
+    except (OperationalError, InterfaceError) as error:
+        connection.close_if_unusable_or_obsolete()
+        _retry_or_fail(job, describe_outage(error))
+    except Exception as error:
+        _finish(job, Job.State.FAILED, error=_explain(job, error))
+    else:
+        _finish(job, Job.State.DONE, result=result)
+
+
+def _attempt(run: JobRun) -> dict[str, Any]:
+    if run.job.cancel_requested:
+        raise JobCancelledError
+    if run.job.attempts > MAX_ATTEMPTS:
+        raise SmellsortError(f"Its worker died {MAX_ATTEMPTS} times at the same place, perhaps for want of memory.")
+    return runner_for(run.job.kind)(run)
+
+
+def _explain(job: Job, error: Exception) -> str:
+    if isinstance(error, SmellsortError):
+        return str(error)
+    if isinstance(error, OSError):
+        return describe_outage(error)
+    logger.error("Job %s failed.", job.pk, exc_info=error)
+    return f"An unexpected {type(error).__name__} stopped it. The log has the details."
+
+
+def _retry_or_fail(job: Job, reason: str) -> None:
+    if job.in_foreground or job.attempts >= MAX_ATTEMPTS:
+        _finish(job, Job.State.FAILED, error=reason)
+    else:
+        _put_back(job)
+
+
+def _put_back(job: Job) -> None:
+    if job.in_foreground:
+        _finish(job, Job.State.CANCELLED)
+    else:
+        leases.held(job).update(state=Job.State.QUEUED)
+
+
+def _finish(job: Job, state: Job.State, **outcome: Any) -> None:
+    with transaction.atomic():
+        if leases.held(job).update(state=state, finished_at=Now(), **outcome):
+            job.parts.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=Now())

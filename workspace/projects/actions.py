@@ -1,0 +1,109 @@
+from collections.abc import Iterator
+from itertools import count
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from smellsort.errors import InputError, RefusedError
+from workspace.audit.actions import record
+from workspace.models import Member, Project, Role, User
+from workspace.names import checked_name
+from workspace.projects.queries import may_create_projects, people
+
+
+@transaction.atomic
+def create_project(*, user: User | None, name: str, description: str = "") -> Project:
+    """A project that a command creates, with no user, belongs to the site's owner."""
+    if user and not may_create_projects(user):
+        raise RefusedError("Only the owner of a project can create another. Ask one to invite you as an owner.")
+    name = _free_project_name(name)
+    slugs = _numbered(slugify(name, allow_unicode=True)[:100] or "project", "{}-{}")
+    slug = next(slug for slug in slugs if not Project.objects.filter(slug=slug).exists())
+    project = Project.objects.create(name=name, slug=slug, description=description)
+    owners = [user] if user else User.objects.filter(is_site_owner=True)
+    members = [add_member(project=project, user=owner, role=Role.OWNER) for owner in owners]
+    record(project=project, actor=members[0] if user else None, action="project.created", summary="Created the project")
+    return project
+
+
+def get_or_create_project(*, name: str) -> Project:
+    named = Project.objects.filter(name=name.strip())
+    try:
+        return named.first() or create_project(user=None, name=name)
+    except (IntegrityError, RefusedError):
+        # Another command created it in the meantime.
+        return named.get()
+
+
+@transaction.atomic
+def update_project(*, actor: Member, name: str, description: str) -> Project:
+    """The slug stays, so that links and scripts keep working."""
+    project = actor.project
+    if name != project.name:
+        project.name = _free_project_name(name)
+    project.description = description
+    project.save(update_fields=["name", "description"])
+    record(project=project, actor=actor, action="project.edited", summary="Edited the project's name or description")
+    return project
+
+
+def _free_project_name(name: str) -> str:
+    name = checked_name(name, "project")
+    if Project.objects.filter(name=name).exists():
+        raise RefusedError(f"A project named “{name}” exists already. Choose another name.")
+    return name
+
+
+def _numbered(name: str, pattern: str) -> Iterator[str]:
+    yield name
+    yield from (pattern.format(name, number) for number in count(2))
+
+
+def add_member(*, project: Project, user: User, role: Role) -> Member:
+    """Someone who returns gets their old work back. A newcomer never inherits an imported rater's."""
+    if member := project.members.filter(user=user).first():
+        if not (member.is_active and member.has_role(role)):
+            member.role, member.is_active = role, True
+            member.save(update_fields=["role", "is_active"])
+        return member
+    names = _numbered(user.username, "{} ({})")
+    name = next(name for name in names if not project.members.filter(name=name).exists())
+    return Member.objects.create(project=project, user=user, name=name, role=role)
+
+
+def rater_named(*, project: Project, name: str, kind: Member.Kind, role: Role = Role.ANNOTATOR) -> Member:
+    """The member of that name, who is created without an account if there is none."""
+    name = checked_name(name, "rater", limit=200)
+    rater, _ = Member.objects.get_or_create(project=project, name=name, defaults={"kind": kind, "role": role})
+    if rater.kind != kind:
+        raise InputError(f"“{name}” is a {rater.kind} in this project, and cannot also rate as a {kind}.")
+    return rater
+
+
+@transaction.atomic
+def change_role(*, actor: Member, member: Member, role: Role) -> None:
+    if role != Role.OWNER:
+        keep_an_owner(member)
+    member.role = role
+    member.save(update_fields=["role"])
+    record(project=member.project, actor=actor, action="member.role", summary=f"Made {member.name} an {role}")
+
+
+@transaction.atomic
+def remove_member(*, actor: Member, member: Member) -> None:
+    """They lose access, and their work stays."""
+    keep_an_owner(member)
+    member.is_active = False
+    member.save(update_fields=["is_active"])
+    record(project=member.project, actor=actor, action="member.removed", summary=f"Removed {member.name}")
+
+
+def set_languages(*, member: Member, languages: list[str]) -> None:
+    member.languages = sorted({language.strip().title() for language in languages if language.strip()})
+    member.save(update_fields=["languages"])
+
+
+def keep_an_owner(leaver: Member) -> None:
+    owners = list(people(leaver.project).filter(role=Role.OWNER).select_for_update())
+    if owners == [leaver]:
+        raise RefusedError(f"{leaver.name} is the only owner of “{leaver.project.name}”. Make another owner first.")

@@ -1,0 +1,38 @@
+"""Tags and filters that every template has."""
+
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from workspace.jobs.queries import share_done
+from workspace.jobs.workers import worker_is_running
+from workspace.models import Job
+
+register = template.Library()
+
+
+@register.inclusion_tag("components/action_button.html", takes_context=True)
+def action_button(
+    context: Context, url: str, label: str, *, style: str = "", confirm: str = "", **fields: object
+) -> dict[str, Any]:
+    """A button that posts `fields` to `url`. `confirm` says what it will remove, and is asked first."""
+    token = context.get("csrf_token")
+    return {"url": url, "label": label, "style": style, "confirm": confirm, "fields": fields, "csrf_token": token}
+
+
+@register.inclusion_tag("workspace/jobs/progress.html", takes_context=True)
+def job_progress(context: Context, job: Job) -> dict[str, Any]:
+    """A job's state. It follows an active job, and reloads the page when that ends."""
+    return {
+        "job": job,
+        "project": context["project"],
+        "csrf_token": context.get("csrf_token"),
+        "share": share_done(job) if job.is_active else None,
+        "lacks_worker": job.is_active and not job.in_foreground and not worker_is_running(),
+    }
+
+
+@register.filter
+def percent(share: float | None, digits: int = 0) -> str:
+    return "–" if share is None else f"{share:.{digits}%}"

@@ -1,0 +1,21 @@
+from drf_spectacular.authentication import TokenScheme
+from rest_framework.authentication import TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from workspace.models import ApiToken, User
+from workspace.secrets import hashed
+
+
+class BearerAuthentication(TokenAuthentication):
+    keyword = "Bearer"
+
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        token = ApiToken.objects.select_related("user").filter(secret_hash=hashed(key)).first()
+        if token is None:
+            raise AuthenticationFailed("That token is unknown or has been revoked.")
+        return token.user, token
+
+
+class BearerScheme(TokenScheme):
+    target_class = BearerAuthentication
+    priority = 1
