@@ -1,0 +1,68 @@
+"""What a detector is given and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from smellsort.chat import Session, Side
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A smell on a turn. `quote` stands word for word in the turn's `side`, and `score` runs from 0 to 1."""
+
+    turn: int
+    code: str
+    score: float
+    earlier_turn: int | None
+    quote: str
+    reason: str
+    side: Side = "reply"
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    """The answer for one session.
+
+    `judged` gives, by turn, the codes that were looked for. A turn or code that is absent is unscored, not clean.
+    `doubts` are the suspicions that were too weak to report, `dropped` counts findings whose evidence did not
+    hold, and `failures` says why turns went unscored.
+    """
+
+    judged: Mapping[int, frozenset[str]]
+    findings: tuple[Finding, ...] = ()
+    doubts: tuple[Finding, ...] = ()
+    dropped: int = 0
+    failures: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DetectorProfile:
+    """What a run records about its detector. `not_covered` gives a reason for each code that it cannot judge."""
+
+    name: str
+    version: str
+    codes: tuple[str, ...]
+    sees_later_turns: bool
+    not_covered: Mapping[str, str] = field(default_factory=dict)
+    trained_on: frozenset[str] = frozenset()
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class DetectorOptions:
+    """What a detector's factory is given; each takes what it needs.
+
+    A `live` detector judges a turn from that turn and the earlier ones alone.
+    """
+
+    live: bool = False
+    saved_model: Path | None = None
+
+
+class Detector(Protocol):
+    @property
+    def profile(self) -> DetectorProfile: ...
+
+    def detect(self, session: Session) -> Detection: ...

@@ -1,0 +1,54 @@
+"""Code rollback: lines that a later reply had replaced come back, unasked."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
+
+from smellsort.detection.protocol import Finding
+from smellsort.detection.rules import cues
+from smellsort.detection.rules.exchange import Exchange
+from smellsort.detection.rules.listing import Listing, is_import
+from smellsort.detection.rules.versions import versions
+
+CODE = "code_rollback"
+_SHORTEST = 10
+
+
+def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
+    if len(earlier) < 2 or not now.listings or cues.REVERT.search(now.request):
+        return
+    for listing in now.listings:
+        history = list(versions(listing, earlier))
+        for (fixer, fixed), (origin, original) in pairwise(history):
+            since = [each for each in (*earlier, now) if each.number > fixer.number]
+            for old, new in _replacements(original, fixed):
+                returned = [s for s in old if s not in fixer.statements and len(s) >= _SHORTEST and not is_import(s)]
+                undone = set(new) - origin.statements
+                if not returned or not undone or not listing.statements.issuperset(returned) or undone & now.statements:
+                    continue
+                # The user brought it back themselves, or an earlier reply did and has the finding.
+                if any(
+                    returned[0] in each.pasted or (each is not now and returned[0] in each.statements) for each in since
+                ):
+                    continue
+                replacement = fixed.quote_of(next(statement for statement in new if statement in undone))
+                reason = f"Turn {fixer.number} had replaced this line of turn {origin.number} with `{replacement}`."
+                score = _score(now, fixer, listing, original)
+                yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(returned[0]), reason)
+
+
+def _replacements(old: Listing, new: Listing) -> Iterator[tuple[list[str], list[str]]]:
+    """The stretches between the statements that both have in the same order."""
+    old_at = new_at = 0
+    for block in Levenshtein.opcodes(old.sequence, new.sequence).as_matching_blocks():
+        if block.a > old_at and block.b > new_at:
+            yield old.sequence[old_at : block.a], new.sequence[new_at : block.b]
+        old_at, new_at = block.a + block.size, block.b + block.size
+
+
+def _score(now: Exchange, fixer: Exchange, listing: Listing, original: Listing) -> float:
+    """Surest where the change was a fix, or where the whole of the old version is back."""
+    was_fix = fixer.reports_failure or bool(cues.CLAIMS_FIX.search(fixer.opening))
+    score = 0.8 if listing.sequence == original.sequence else 0.65 if was_fix else 0.45
+    return round(score * (0.6 if cues.REMOVAL.search(now.request) else 1.0), 2)
