@@ -103,7 +103,7 @@ class InlineWriter:
         return fragment.stored + position - fragment.parsed
 
     def _runs(self, start: int, end: int) -> str:
-        pieces = []
+        pieces: list[str] = []
         for index in range(self._fragment_at(start), len(self._fragments) if start < end else 0):
             parsed, stored, length = self._fragments[index]
             if parsed >= end:

@@ -45,7 +45,7 @@ def render_literal(source: Source, highlighter: Highlighter) -> str:
 
 def render_chunks(source: Source, start: int, end: int) -> str:
     """The stretch in pieces that a browser can lay out one at a time, all but the first few folded."""
-    chunks = []
+    chunks: list[str] = []
     second_end = position = start
     while position < end:
         # The folded chunks are not limited in lines, or a megabyte of line ends would make thousands.
