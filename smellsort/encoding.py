@@ -21,7 +21,12 @@ _ENOUGH_FOREIGN_BYTES = 6
 
 def storable(text: str) -> str:
     """The text with U+FFFD for each NUL and lone surrogate."""
-    return _UNSTORABLE.sub("\ufffd", text)
+    if not text.isascii():
+        try:
+            text.encode()  # Many times faster than the search.
+        except UnicodeEncodeError:
+            return _UNSTORABLE.sub("\ufffd", text)
+    return text.replace("\0", "\ufffd") if "\0" in text else text
 
 
 def unicode_encoding(head: bytes) -> str | None:

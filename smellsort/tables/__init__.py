@@ -3,7 +3,7 @@
 from smellsort.tables.columns import Column, ColumnError
 from smellsort.tables.reading import Table, open_table, read_table
 from smellsort.tables.rows import Row
-from smellsort.tables.spreadsheets import csv_bytes, xlsx_bytes
+from smellsort.tables.spreadsheets import csv_bytes, write_csv, write_xlsx, xlsx_bytes
 from smellsort.tables.typeset import latex_escape, latex_table, markdown_escape, markdown_table
 
 __all__ = [
@@ -18,5 +18,7 @@ __all__ = [
     "markdown_table",
     "open_table",
     "read_table",
+    "write_csv",
+    "write_xlsx",
     "xlsx_bytes",
 ]

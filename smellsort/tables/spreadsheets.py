@@ -1,16 +1,20 @@
 """Writing CSV and XLSX in which text never becomes a formula. The same rows give the same bytes."""
 
+import codecs
 import csv
 import io
 import math
 import re
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from numbers import Real
-from typing import Any
+from typing import IO, Any
 
 Rows = Iterable[Sequence[object]]
+Sheets = Mapping[str, tuple[Sequence[str], Rows]]
 
 EXCEL_CELL_CHARACTERS = 32_767
 # Apostrophes that are already there count too, so that taking one off always restores the text.
@@ -27,37 +31,46 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def csv_bytes(headers: Sequence[str], rows: Rows) -> bytes:
+def write_csv(stream: IO[bytes], headers: Sequence[str], rows: Rows) -> None:
     """UTF-8 with the byte-order mark that Excel needs. Pass numbers as numbers: the text `-1` gets an apostrophe."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"), quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(guarded, headers))
     for row in rows:
         writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in map(_plain, row))
-    return text.getvalue().encode("utf-8-sig", "replace")
 
 
-def xlsx_bytes(sheets: Mapping[str, tuple[Sequence[str], Rows]]) -> bytes:
+def write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
     """A workbook from `{title: (headers, rows)}`. A text longer than Excel can hold is cut, and says so."""
     from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.writer.excel import ExcelWriter
 
-    book = Workbook()
-    book.remove(book.active)
+    book = Workbook(write_only=True)
     book.properties.creator = "Smellsort"
     book.properties.created = book.properties.modified = datetime(*_EPOCH)
     for title, (headers, rows) in sheets.items():
         sheet = book.create_sheet(re.sub(r"[\\/*?:\[\]\x00-\x1f]", " ", title)[:31].strip("' ") or "Sheet")
         sheet.freeze_panes = "A2"
-        for line, row in enumerate([headers, *rows], 1):
-            for position, value in enumerate(row, 1):
-                _fill(sheet.cell(line, position), _plain(value))
-        for cell in sheet[1]:
+        head = [_filled(WriteOnlyCell(sheet), header) for header in headers]
+        for cell in head:
             cell.font = Font(bold=True)
-    packed = io.BytesIO()
-    ExcelWriter(book, zipfile.ZipFile(packed, "w")).save()
-    return _without_dates(packed)
+        sheet.append(head)
+        for row in rows:
+            sheet.append([_filled(WriteOnlyCell(sheet), _plain(value)) for value in row])
+    with tempfile.TemporaryFile() as packed:
+        ExcelWriter(book, zipfile.ZipFile(packed, "w")).save()
+        _copy_without_dates(packed, stream)
+
+
+def csv_bytes(headers: Sequence[str], rows: Rows) -> bytes:
+    write_csv(stream := io.BytesIO(), headers, rows)
+    return stream.getvalue()
+
+
+def xlsx_bytes(sheets: Sheets) -> bytes:
+    write_xlsx(stream := io.BytesIO(), sheets)
+    return stream.getvalue()
 
 
 def _plain(value: object) -> str | Real:
@@ -66,7 +79,7 @@ def _plain(value: object) -> str | Real:
     return "" if value is None else str(value)
 
 
-def _fill(cell: Any, value: str | Real) -> None:
+def _filled(cell: Any, value: str | Real) -> Any:
     if not isinstance(value, str):
         cell.value = value
     elif value:
@@ -76,13 +89,13 @@ def _fill(cell: Any, value: str | Real) -> None:
         cell.data_type = "s"
         if _FORMULA.match(value):
             cell.quotePrefix = True  # It stays text when someone edits the cell.
+    return cell
 
 
-def _without_dates(packed: io.BytesIO) -> bytes:
-    fixed = io.BytesIO()
-    with zipfile.ZipFile(packed) as source, zipfile.ZipFile(fixed, "w") as target:
-        for name in source.namelist():
-            member = zipfile.ZipInfo(name, _EPOCH)
-            member.create_system = 0
-            target.writestr(member, source.read(name), zipfile.ZIP_DEFLATED)
-    return fixed.getvalue()
+def _copy_without_dates(packed: IO[bytes], stream: IO[bytes]) -> None:
+    with zipfile.ZipFile(packed) as source, zipfile.ZipFile(stream, "w") as target:
+        for old in source.infolist():
+            new = zipfile.ZipInfo(old.filename, _EPOCH)
+            new.create_system, new.compress_type, new.file_size = 0, zipfile.ZIP_DEFLATED, old.file_size
+            with source.open(old) as content, target.open(new, "w") as copy:
+                shutil.copyfileobj(content, copy)

@@ -1,0 +1,148 @@
+"""Chat tables, with a row a message or a row a turn. Flat JSON and Parquet records are read as such rows too."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import IO, NamedTuple
+
+from smellsort.chat import Conversation
+from smellsort.errors import InputError
+from smellsort.readers.grouping import grouped
+from smellsort.readers.messages import plain_text, role_of
+from smellsort.readers.records import Fields, Format, Found, Record, Skip, attempt
+from smellsort.readers.turns import Message, conversation
+from smellsort.tables import Column, ColumnError, Row, open_table
+from smellsort.tables.columns import match_columns, missing_columns
+from smellsort.tables.rows import tidy
+
+
+def _column(key: str, synonyms: str, *, required: bool = True, verbatim: bool = False) -> Column:
+    return Column(key, tuple(synonyms.split()), required, verbatim)
+
+
+_ID = _column(
+    "conversation_id",
+    "chat_id conv_id conversation_hash dialogue_id dialog_id thread_id session_id conversation chat dialogue dialog "
+    "thread session conversation_no conversation_number chat_no chat_number convo_id conv id",
+)
+_EXTRAS = (
+    _column(
+        "order",
+        "message_index message_order message_number message_no msg_index position seq sequence turn turn_id "
+        "turn_index turn_number turn_no turn_idx round round_id round_number round_no step index idx",
+        required=False,
+    ),
+    _column("model", "model_name llm", required=False),
+    _column("timestamp", "created_at started_at time date", required=False),
+)
+_ROLE = _column("role", "speaker sender author from who actor participant author_role message_role type")
+_CONTENT = _column("content", "message text message_text message_content utterance body value msg", verbatim=True)
+_PROMPT = _column(
+    "prompt",
+    "user_prompt user_message user_input user_query question query instruction input request human user",
+    verbatim=True,
+)
+_ANSWER = _column(
+    "answer",
+    "reply response assistant_message assistant_response assistant_reply model_response llm_response ai_response "
+    "bot_response chatgpt_response completion output assistant chatgpt gpt bot ai",
+    verbatim=True,
+)
+BY_MESSAGE = (_ID, _ROLE, _CONTENT, *_EXTRAS)
+BY_TURN = (_ID, _PROMPT, _ANSWER, *_EXTRAS)
+# Prompts and answers with no id are chats of one turn each, provided that nothing numbers them as turns.
+_SINGLE_TURNS = (replace(_ID, required=False), _PROMPT, _ANSWER, *_EXTRAS)
+
+
+class _Entry(NamedTuple):
+    where: str
+    order: int | None
+    messages: list[Message]
+    model: str
+    timestamp: str
+
+
+def read_chat_table(stream: IO[bytes], name: str, mapping: Mapping[str, str]) -> Iterator[Found]:
+    layouts = (BY_TURN, _SINGLE_TURNS) if mapping.get("prompt") else (BY_MESSAGE, BY_TURN, _SINGLE_TURNS)
+    with open_table(stream, *layouts, name=name, mapping=mapping) as table:
+        has_ids = _ID.key in table.columns
+        if not has_ids and _ID.key not in mapping and len(table.columns) < sum(map(bool, table.headers)):
+            listed = ", ".join(f"“{header}”" for header in table.headers if header)
+            raise ColumnError(f"{name} has no column for conversation_id. Its columns are: {listed}.", table.headers)
+        yield from _conversations(((row.where, row) for row in table), has_ids)
+
+
+def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Iterator[Found]:
+    skips: list[Skip] = []
+
+    def entries() -> Iterator[tuple[str, _Entry]]:
+        key = ""
+        for where, row in rows:
+            try:
+                # Merged cells, and people who type, give the id on a chat's first row only.
+                key = (row[_ID.key] or key) if has_ids else where
+                if not key:
+                    raise InputError("The row has no conversation id.")
+                yield key, _Entry(where, row.integer("order"), _messages(row), row["model"], row["timestamp"])
+            except InputError as error:
+                skips.append(Skip(where, str(error)))
+
+    for key, group in grouped(entries()):
+        yield from attempt(group[0].where, _conversation, key if has_ids else None, group)
+    yield from skips
+
+
+def _messages(row: Row) -> list[Message]:
+    if "prompt" in row.values:
+        return [("user", row["prompt"], ""), ("assistant", row["answer"], "")]
+    role = role_of(row["role"])
+    if role is None:
+        raise InputError(f"The role “{row['role'][:40]}” is not known. Use user, assistant, system or tool.")
+    return [(role, row["content"], "")]
+
+
+def _conversation(key: str | None, entries: list[_Entry]) -> list[Conversation]:
+    places, order = [], -1
+    for entry in entries:
+        order = order if entry.order is None else entry.order
+        places.append(order)
+    # Where a column numbers turns, a prompt and its reply share a number. A shuffled file may have the reply first.
+    roles: dict[int, list[str]] = {}
+    for place, entry in zip(places, entries, strict=True):
+        roles.setdefault(place, []).append(entry.messages[0][0])
+    is_swapped = {place for place, pair in roles.items() if place >= 0 and pair == ["assistant", "user"]}
+    ranked = sorted(
+        zip(places, entries, strict=True),
+        key=lambda pair: (pair[0], pair[0] in is_swapped and pair[1].messages[0][0] != "user"),
+    )
+    messages = [message for _, entry in ranked for message in entry.messages]
+    model = next((entry.model for entry in entries if entry.model), "")
+    return [conversation(key, messages, model=model, started_at=ranked[0][1].timestamp)]
+
+
+def _layout_of(record: Fields) -> tuple[Sequence[Column], dict[str, int]] | None:
+    for layout in (BY_MESSAGE, BY_TURN):
+        positions = match_columns(list(record), layout, {})
+        if missing_columns(positions, layout, {}):
+            continue
+        # Beside a role, a bare `id` is more likely the message's own than the conversation's.
+        if layout is BY_TURN or (role_of(list(record.values())[positions["role"]]) and record.get("type") != "message"):
+            return layout, positions
+    return None
+
+
+def _gather(records: Iterable[Record]) -> Iterator[Found]:
+    def rows() -> Iterator[tuple[str, Row]]:
+        found: dict[tuple[str, ...], tuple[Sequence[Column], dict[str, int]] | None] = {}
+        for number, (where, record) in enumerate(records, 1):
+            fit = found[tuple(record)] = found.get(tuple(record)) or _layout_of(record)
+            if fit is None:
+                yield where, Row(number, (), {}, "lacks the id, role or text that the other records have")
+                continue
+            cells = [str(value) if hasattr(value, "isoformat") else plain_text(value) for value in record.values()]
+            texts = {column: cells[fit[1][column.key]] if column.key in fit[1] else "" for column in fit[0]}
+            yield where, Row(number, (), {c.key: text if c.verbatim else tidy(text) for c, text in texts.items()})
+
+    return _conversations(rows())
+
+
+FORMAT = Format("table", "Table (CSV, TSV, XLSX)", lambda record: _layout_of(record) is not None, gather=_gather)

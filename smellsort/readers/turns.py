@@ -1,0 +1,95 @@
+"""From a format's messages to a conversation."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from smellsort.chat import Conversation, Step, Turn
+from smellsort.encoding import storable
+from smellsort.errors import InputError
+from smellsort.readers.limits import MAX_ID_CHARACTERS
+
+# The role (user, assistant, system, call, result, or notice for a system step), the text, and a step's name.
+Message = tuple[str, str, str]
+
+_LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f]")
+
+
+def conversation(
+    key: object,
+    messages: Iterable[Message],
+    *,
+    model: object = "",
+    language: object = "",
+    started_at: object = None,
+) -> Conversation:
+    system, turns = _turns(messages)
+    if not any(turn.prompt or turn.reply for turn in turns):
+        raise InputError("The conversation has no messages with text.")
+    name = _label(key) or text_hash(system, turns)
+    if len(name) > MAX_ID_CHARACTERS + 20:  # The margin lets an id with a text hash be read back from a dump.
+        raise InputError(f"The id is longer than {MAX_ID_CHARACTERS} characters.")
+    return Conversation(name, turns, _label(model)[:100], system, _label(language)[:40], moment(started_at))
+
+
+def text_hash(system: str, turns: Iterable[Turn]) -> str:
+    """Equal for equal text. No stored text holds NUL, so it can stand between the parts."""
+    parts = [system]
+    for turn in turns:
+        parts += (turn.prompt, turn.reply, str(len(turn.steps)))
+        for step in turn.steps:
+            parts += (step.kind, step.name, step.content)
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
+
+
+def moment(value: object) -> datetime | None:
+    """A time in UTC from ISO text or from Unix seconds or milliseconds. One without a zone is taken as UTC."""
+    try:
+        if isinstance(value, str):
+            value = datetime.fromisoformat(value.strip().removesuffix(" UTC"))
+        if isinstance(value, datetime):
+            return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
+        if isinstance(value, int | float) and value > 1:
+            return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
+    except (ValueError, OverflowError, OSError):
+        pass
+    return None
+
+
+def _label(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip() if value.isprintable() else _LINE_BREAKS.sub(" ", storable(value)).strip()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value) if isinstance(value, int) else ""
+
+
+def _turns(messages: Iterable[Message]) -> tuple[str, tuple[Turn, ...]]:
+    system: list[str] = []
+    drafts: list[tuple[list[str], list[str], list[Step]]] = []
+    is_answered = True
+    for role, text, name in messages:
+        if role == "system" and not drafts:
+            system.append(text)
+            continue
+        if not drafts or (role == "user" and is_answered):
+            drafts.append(([], [], []))
+            prompt, reply, steps = drafts[-1]
+            is_answered = False
+        if role == "user":
+            prompt.append(text)
+        elif role == "assistant":
+            reply.append(text)
+            is_answered = True
+        elif role == "call" or role == "result":
+            steps.append(Step("call" if role == "call" else "result", storable(name), storable(text)))
+            is_answered = True
+        else:
+            steps.append(Step("system", storable(name), storable(text)))
+    turns = [Turn(n, _join(prompt), _join(reply), tuple(steps)) for n, (prompt, reply, steps) in enumerate(drafts, 1)]
+    return _join(system), tuple(turns)
+
+
+def _join(texts: list[str]) -> str:
+    return storable(texts[0] if len(texts) == 1 else "\n\n".join(filter(None, texts)))

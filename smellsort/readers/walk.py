@@ -1,0 +1,223 @@
+"""From files, archives and folders to conversations: telling by content what each file is."""
+
+import io
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from smellsort.encoding import storable, unicode_encoding
+from smellsort.errors import InputError
+from smellsort.readers import archives, json_records, limits
+from smellsort.readers.formats import ENVELOPES, FORMATS, recognise, table
+from smellsort.readers.parquet_records import parquet_records
+from smellsort.readers.records import WHOLE_FILE, Format, Found, Record, Skip, attempt
+from smellsort.tables import ColumnError
+
+HEAD_BYTES = 1 << 16
+_RECORDS_TO_RECOGNISE = 200
+_CHAT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", ".gz", ".zip")
+_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
+
+
+class NotChatsError(InputError):
+    """A file of another kind, which is passed over in silence inside an archive or a folder."""
+
+
+def is_litter(parts: tuple[str, ...]) -> bool:
+    return any(part in ("__MACOSX", ".git") or part.startswith(("._", "~$")) for part in parts)
+
+
+@dataclass
+class ChatReader:
+    """Reads files one after another, and remembers which formats it met."""
+
+    format: str | None = None
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    formats_seen: set[str] = field(default_factory=set)
+    empty_files: list[Skip] = field(default_factory=list)
+    column_error: ColumnError | None = None
+
+    def __post_init__(self) -> None:
+        if self.format and self.format not in FORMATS:
+            raise InputError(f"There is no format “{self.format}”. The formats are: {', '.join(FORMATS)}.")
+
+    def unexplained_empty_files(self) -> list[Skip]:
+        """Claude Code leaves many logs with nothing in them, so among its logs they are not worth a report."""
+        return [] if "claude-code" in self.formats_seen else self.empty_files
+
+    def read_path(self, path: Path, *, is_named: bool = True) -> Iterator[Found]:
+        try:
+            stream = path.open("rb", buffering=1 << 20)
+        except OSError as error:
+            yield Skip(WHOLE_FILE, f"It cannot be opened: {error.strerror}.", storable(str(path)))
+            return
+        with stream:
+            yield from self.read(stream, str(path), is_named=is_named)
+
+    def read(self, stream: IO[bytes], name: str, *, is_named: bool = True) -> Iterator[Found]:
+        """Reads a seekable stream. A file that the user named is reported if it gives nothing."""
+        name, is_empty = storable(name), True
+        budget = archives.Budget(stream.seek(0, io.SEEK_END))
+        try:
+            for item in self._file(stream, name, budget, 0):
+                is_empty = False
+                yield item
+        except (NotChatsError, ColumnError) as error:
+            if is_named:
+                self.column_error = error if isinstance(error, ColumnError) else self.column_error
+                yield Skip(WHOLE_FILE, storable(str(error)), name)
+        except InputError as error:
+            yield Skip(WHOLE_FILE, storable(str(error)), name)
+        else:
+            if is_empty and is_named:
+                self.empty_files.append(Skip(WHOLE_FILE, "It is empty, or holds no chats.", name))
+
+    def read_records(self, records: Iterable[Record | Skip], name: str, known: Format | None = None) -> Iterator[Found]:
+        if known is None:
+            known, records = self.recognise(records, name)
+        if known is None:
+            return
+        found = _gathered(known, records) if known.gather else self._converted(known, records)
+        if known.gather:
+            self.formats_seen.add(known.name)
+        yield from _placed(found, name)
+
+    def recognise(self, records: Iterable[Record | Skip], name: str) -> tuple[Format | None, Iterable[Record | Skip]]:
+        """The format of the first record that has one, and all the records again."""
+        remaining, ahead = iter(records), []
+        for record in remaining:
+            ahead.append(record)
+            if isinstance(record, Record) and (known := self._format_of(record.value)):
+                return known, chain(ahead, remaining)
+            if len(ahead) == _RECORDS_TO_RECOGNISE:
+                break
+        if not ahead:
+            return None, ()
+        first = ahead[0]
+        if isinstance(first, Skip):
+            error = InputError if name.lower().endswith(_CHAT_SUFFIXES) else NotChatsError
+            raise error(f"At {first.where}: {first.reason}")
+        wanted = f"the format {self.format}" if self.format else "any format that Smellsort reads"
+        raise NotChatsError(f"It is not a chat log in {wanted}. {_describe(first.value)}")
+
+    def _format_of(self, value: Any) -> Format | None:
+        return recognise(value, [FORMATS[self.format]] if self.format else FORMATS.values())
+
+    def _converted(self, known: Format, records: Iterable[Record | Skip]) -> Iterator[Found]:
+        for record in records:
+            if isinstance(record, Skip):
+                yield record
+                continue
+            where, value = record
+            own = known if isinstance(value, dict) and known.recognises(value) else self._format_of(value)
+            if own is None:
+                yield Skip(where, f"The record is not a conversation. {_describe(value)}")
+                continue
+            self.formats_seen.add(own.name)
+            yield from attempt(where, own.convert, value) if own.convert else _gathered(own, [record])
+
+    def _file(self, stream: IO[bytes], name: str, budget: archives.Budget, depth: int) -> Iterator[Found]:
+        stream.seek(0)
+        head = stream.read(HEAD_BYTES)
+        stream.seek(0)
+        if head.startswith(b"\x1f\x8b"):
+            yield from self._unpacked(archives.gunzip(stream, budget), name, budget, depth)
+        elif head.startswith(b"PK") and head[2:4] in (b"\x03\x04", b"\x05\x06"):
+            with archives.on_disk(stream) as file:
+                yield from (
+                    self._table(file, name) if archives.is_workbook(file) else self._zip(file, name, budget, depth)
+                )
+        elif head.startswith(b"PAR1"):
+            with archives.on_disk(stream) as file:
+                yield from self.read_records(parquet_records(file), name)
+        elif head.startswith(_OTHER_ARCHIVES) or head[257:262] == b"ustar":
+            raise NotChatsError("It is an archive other than zip or gzip. Unpack it and import its files.")
+        else:
+            yield from self._text(stream, name, head)
+
+    def _text(self, stream: IO[bytes], name: str, head: bytes) -> Iterator[Found]:
+        encoding = unicode_encoding(head) or "utf-8"
+        text = head.decode(encoding, "replace").lstrip()
+        if not text and len(head) < HEAD_BYTES:
+            return
+        if text.startswith("version https://git-lfs"):
+            raise InputError("It is a Git LFS pointer, not the data. Run `git lfs pull`, or download the file itself.")
+        if not json_records.looks_like_json(text):
+            if text.startswith("<") or "\0" in text[:20] or name.lower().endswith(".md"):
+                raise NotChatsError("It is not JSON, Parquet or a table.")
+            yield from self._table(stream, name)
+        elif encoding.startswith("utf-8") and json_records.is_json_lines(text, ENVELOPES):
+            yield from self.read_records(json_records.line_records(stream), name)
+        elif json_records.is_json_lines(text, ENVELOPES):
+            with json_records.as_utf8(stream, encoding) as copy:
+                yield from self.read_records(json_records.line_records(copy), name)
+        else:
+            records = json_records.document_records(stream, encoding, ENVELOPES, self._is_whole_chat)
+            with closing(records):
+                yield from self.read_records(records, name)
+
+    def _is_whole_chat(self, value: Any) -> bool:
+        known = self._format_of(value)
+        return known is not None and known.name not in ("table", "codex")
+
+    def _table(self, stream: IO[bytes], name: str) -> Iterator[Found]:
+        if self.format not in (None, "", "table"):
+            raise NotChatsError(f"It is not a chat log in the format {self.format}.")
+        for item in _placed(table.read_chat_table(stream, PurePosixPath(name).name, self.mapping), name):
+            self.formats_seen.add("table")
+            yield item
+
+    def _zip(self, stream: IO[bytes], name: str, budget: archives.Budget, depth: int) -> Iterator[Found]:
+        for inner, content in archives.zip_members(stream, budget):
+            path = f"{name}/{storable(inner)}"
+            try:
+                if isinstance(content, InputError):
+                    raise content
+                if not is_litter(PurePosixPath(inner).parts):
+                    yield from self._unpacked(content, path, budget, depth)
+            except (NotChatsError, ColumnError):
+                continue
+            except archives.ExpansionError:
+                raise
+            except InputError as error:
+                yield Skip(WHOLE_FILE, storable(str(error)), path)
+
+    def _unpacked(self, content: archives.Unpacked, name: str, budget: archives.Budget, depth: int) -> Iterator[Found]:
+        if depth == limits.MAX_ARCHIVE_DEPTH:
+            raise InputError(f"Archives are nested more than {limits.MAX_ARCHIVE_DEPTH} deep.")
+        last = None
+        for last in self._file(io.BufferedReader(content, HEAD_BYTES), name, budget, depth + 1):
+            yield last
+        if content.damage and not (isinstance(last, Skip) and last.reason == content.damage):
+            yield Skip("end of file", content.damage, name)
+
+
+def _gathered(known: Format, records: Iterable[Record | Skip]) -> Iterator[Found]:
+    skips: deque[Skip] = deque()
+
+    def sound() -> Iterator[Record]:
+        for record in records:
+            if isinstance(record, Skip):
+                skips.append(record)
+            elif isinstance(record.value, dict):
+                yield record
+            else:
+                skips.append(Skip(record.where, f"The record is not a conversation. {_describe(record.value)}"))
+
+    yield from known.gather(sound()) if known.gather else ()
+    yield from skips
+
+
+def _placed(found: Iterable[Found], name: str) -> Iterator[Found]:
+    for item in found:
+        yield replace(item, file=name, reason=storable(item.reason)) if isinstance(item, Skip) else item
+
+
+def _describe(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"Its fields are: {', '.join(key[:30] for key in list(value)[:12]) or 'none'}."
+    return "It is not a JSON object."
