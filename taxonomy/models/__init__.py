@@ -1,4 +1,17 @@
-from taxonomy.models.decks import Card, Deck
+from taxonomy.models.decks import Card, Deck, Iteration
+from taxonomy.models.reconciliations import DraftComment, Reconciliation
+from taxonomy.models.sorts import Board, Operation, Sort
 from taxonomy.models.versions import Code, TaxonomyVersion
 
-__all__ = ["Card", "Code", "Deck", "TaxonomyVersion"]
+__all__ = [
+    "Board",
+    "Card",
+    "Code",
+    "Deck",
+    "DraftComment",
+    "Iteration",
+    "Operation",
+    "Reconciliation",
+    "Sort",
+    "TaxonomyVersion",
+]

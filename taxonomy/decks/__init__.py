@@ -1,0 +1,1 @@
+"""Decks of cards, and the iterations in which they are sorted."""
