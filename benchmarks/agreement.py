@@ -1,4 +1,4 @@
-"""100,000 ratings from a CSV file to every coefficient with its interval, beside a loop over scikit-learn.
+"""Every coefficient with its interval for 100,000 ratings, in memory and in a file, beside a loop over scikit-learn.
 
 Run as `python -m benchmarks.agreement`. Times are CPU seconds, the median of three runs, with libraries loaded.
 """
@@ -13,7 +13,10 @@ import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 from threadpoolctl import threadpool_limits
 
-from smellsort.agreement import NO_LABEL, agreement
+from smellsort.agreement import NO_LABEL, Rating, Ratings, agreement, measure
+from smellsort.agreement.layouts import Choices
+from smellsort.agreement.reading import read_sheets
+from smellsort.agreement.sheets import file_sheet
 from smellsort.intervals import RESAMPLES
 
 RATINGS = 100_000
@@ -45,6 +48,10 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return statistics.median(once() for _ in range(3))
 
 
+def score(rows: list[Rating]) -> None:
+    measure(Ratings(rows))
+
+
 def scikit_learn_loop(frame: pd.DataFrame) -> None:
     grid, random = frame.pivot(index="item", columns="annotator", values="label").to_numpy(), np.random.default_rng(1)
     for _ in range(BASELINE_RESAMPLES):
@@ -59,10 +66,14 @@ def main() -> None:
         "8 raters, 2 a turn, sets of 9 codes, by conversation": ratings(raters=8, each=2, labels=9, as_sets=True),
     }
     with threadpool_limits(1):
+        print("ratings   CSV file")
         for name, frame in tables.items():
-            print(f"{cpu_seconds(partial(agreement, frame.to_csv(index=False).encode())):6.2f} s  {name}")
+            file = frame.to_csv(index=False).encode()
+            read = read_sheets([file_sheet(file, ())], Choices()).ratings.rows
+            in_memory = cpu_seconds(partial(score, read))
+            print(f"{in_memory:5.2f} s   {cpu_seconds(partial(agreement, file)):5.2f} s  {name}")
         loop = cpu_seconds(partial(scikit_learn_loop, tables["2 raters, 5 labels"])) * RESAMPLES / BASELINE_RESAMPLES
-    print(f"{loop:6.2f} s  scikit-learn, one kappa of the first table (scaled from {BASELINE_RESAMPLES} resamples)")
+    print(f"{loop:5.1f} s            scikit-learn, one kappa of the first table (from {BASELINE_RESAMPLES} resamples)")
 
 
 if __name__ == "__main__":

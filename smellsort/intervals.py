@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,7 +20,8 @@ Floats = NDArray[np.float64]
 RESAMPLES = 2000
 SEED = 1
 Z_95 = 1.959963984540054
-_CELLS_PER_BATCH = 2_000_000
+_CELLS_PER_BATCH = 1_000_000
+_CELLS_TO_KEEP = 32_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,17 +124,35 @@ def resample_counts(
 
     Gives batches of shape (resamples, kinds), small enough that the caller can hold `width` numbers a resample.
     """
+    from scipy import sparse
+
     generator, total = np.random.default_rng(seed), int(copies.sum())
-    kind_of = np.repeat(np.arange(len(copies)), copies)
-    step = max(1, _CELLS_PER_BATCH // max(len(copies), width, 1))
+    # A binomial draw for a whole kind costs about as much as drawing twelve things singly.
+    by_kind = len(copies) * 12 < total
+    step = max(1, _CELLS_PER_BATCH // max(len(copies) if by_kind else total, width, 1))
+    members = sparse.csr_array((np.ones(total), np.arange(total), np.append(0, copies.cumsum())), (len(copies), total))
     for start in range(0, resamples if total else 0, step):
         size = min(step, resamples - start)
-        # A binomial draw for a whole kind costs about as much as drawing twelve things singly.
-        if len(copies) * 12 < total:
+        if by_kind:
             yield generator.multinomial(total, copies / total, size).astype(float)
+        elif total * resamples <= _CELLS_TO_KEEP:
+            yield (members @ _kept_draws(total, resamples, seed)[:, start : start + size]).T
         else:
-            draws = (kind_of[generator.integers(total, size=total)] for _ in range(size))
-            yield np.array([np.bincount(draw, minlength=len(copies)) for draw in draws], dtype=float)
+            yield (members @ _draws(generator, total, size)).T
+
+
+def _draws(generator: np.random.Generator, total: int, resamples: int) -> NDArray[np.uint8]:
+    """How often each of `total` things is drawn: a row a thing, a column a resample."""
+    counts = np.empty((resamples, total), dtype=np.uint8)
+    for row in counts:
+        row[:] = np.bincount(generator.integers(total, size=total), minlength=total)
+    return counts.T.copy()
+
+
+@lru_cache(maxsize=1)
+def _kept_draws(total: int, resamples: int, seed: int) -> NDArray[np.uint8]:
+    """A report resamples the same clusters once for each of its codes."""
+    return _draws(np.random.default_rng(seed), total, resamples)
 
 
 def _cluster_totals(rows: Any, clusters: ArrayLike | None) -> csr_array:
@@ -156,8 +177,10 @@ def _distinct(totals: csr_array) -> tuple[Any, NDArray[np.int64]]:
     keyed.sort_indices()
     cells = np.column_stack([keyed.indices.astype("<i4"), keyed.data.astype("<f4").view("<i4")]).tobytes()
     edges = (keyed.indptr * 8).tolist()
-    keys = np.array([cells[edges[row] : edges[row + 1]] for row in range(len(edges) - 1)], dtype=object)
-    _, kind_of, copies = np.unique(keys, return_inverse=True, return_counts=True)
+    keys = [cells[start:end] for start, end in pairwise(edges)]
+    place = {key: number for number, key in enumerate(sorted(set(keys)))}
+    kind_of = np.fromiter(map(place.__getitem__, keys), dtype=np.int64, count=len(keys))
+    copies = np.bincount(kind_of)
     kinds = _cluster_totals(totals, kind_of)
     kinds.data /= np.repeat(copies, np.diff(kinds.indptr))
     is_dense = kinds.nnz * 12 >= kinds.shape[0] * kinds.shape[1]

@@ -1,9 +1,11 @@
 """Reading sheets of labels into ratings, with an account of what was left out."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from operator import itemgetter
 from pathlib import PurePath
 
 from smellsort.agreement.layouts import Choices, SheetLayout, sheet_layout
@@ -11,7 +13,9 @@ from smellsort.agreement.ratings import Rating, Ratings
 from smellsort.agreement.report import Skipped
 from smellsort.agreement.sheets import NO_LABEL, Cell, Sheet
 from smellsort.errors import InputError
+from smellsort.tables.rows import tidy
 
+_NOTHING: frozenset[str] = frozenset()
 _LIKE_MISSING = frozenset({"na", "n/a", "nan", "null", "#n/a", "-", "?"})
 
 
@@ -50,7 +54,8 @@ def read_sheets(
 class _Reader:
     def __init__(self, separator: str, missing: set[str]) -> None:
         self.separator, self.missing = separator, missing
-        self.labels: dict[tuple[Hashable, str, Hashable], set[str]] = defaultdict(set)
+        self.labels: dict[tuple[Hashable, str, Hashable], frozenset[str]] = {}
+        self.given = cache(self._given)
         self.clashes: dict[tuple[Hashable, str, Hashable], Skipped] = {}
         self.skipped: list[Skipped] = []
         self.warnings: list[str] = []
@@ -77,7 +82,7 @@ class _Reader:
         self.skipped += self.clashes.values()
         for key, labels in self.labels.items():
             if key not in self.clashes:
-                yield Rating(key[0], key[1], frozenset(labels - {NO_LABEL}), key[2])
+                yield Rating(key[0], key[1], _NOTHING if NO_LABEL in labels else labels, key[2])
 
     def _read_wide(self, sheet: Sheet, layout: SheetLayout) -> None:
         names = [sheet.headers[at] for at in layout.raters]
@@ -98,25 +103,28 @@ class _Reader:
             self.warnings.append(f"Read as raters: {', '.join(names)}. Left out: {', '.join(others)}.")
 
     def _items(self, sheet: Sheet, layout: SheetLayout) -> Iterator[tuple[str, Sequence[Cell], Hashable, Hashable]]:
-        for position, (where, cells) in enumerate(sheet.rows):
-            key = tuple([cells[at] for at in layout.item]) or (f"{sheet.name}, row {position + 1}",)
-            if all(key):
+        item_of = itemgetter(*layout.item) if layout.item else None
+        for position, (where, cells) in enumerate(sheet.rows, 1):
+            item = item_of(cells) if item_of else f"{sheet.name}, row {position}"
+            if item and (isinstance(item, str) or all(item)):
                 cluster = None if layout.cluster is None else cells[layout.cluster] or None
-                yield where, cells, key if len(key) > 1 else key[0], cluster
+                yield where, cells, item, cluster
             else:
                 self.skipped.append(Skipped(sheet.name, where, "The item is empty."))
 
     def _add(self, key: tuple[Hashable, str, Hashable], cell: Cell, sheet: Sheet, where: str) -> bool:
-        if isinstance(cell, str):
-            cell = tuple(map(str.strip, cell.split(self.separator))) if self.separator else (cell,)
-        given = [NO_LABEL if label.lower() == NO_LABEL else label for label in cell if label not in self.missing]
+        given = self.given(cell)
         if given:
-            labels = self.labels[key]
-            labels.update(given)
+            labels = self.labels[key] = self.labels[key] | given if key in self.labels else given
             if len(labels) > 1 and NO_LABEL in labels:
                 reason = f"{key[1]} gave {key[0]!r} both {NO_LABEL} and a label, so that rating is left out."
                 self.clashes.setdefault(key, Skipped(sheet.name, where, reason))
         return bool(given)
+
+    def _given(self, cell: Cell) -> frozenset[str]:
+        if isinstance(cell, str):
+            cell = tuple(tidy(part) for part in cell.split(self.separator)) if self.separator else (cell,)
+        return frozenset(NO_LABEL if part.lower() == NO_LABEL else part for part in cell if part not in self.missing)
 
 
 def _rater_names(sheets: Sequence[Sheet]) -> list[str]:

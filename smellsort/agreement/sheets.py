@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from smellsort.tables import Column, ColumnError, Row, read_table
+from smellsort.tables import Column, ColumnError, Row, open_table
 from smellsort.tables.reading import TableSource
 from smellsort.tables.rows import tidy
 
@@ -22,17 +23,27 @@ class Sheet:
     name: str
     headers: list[str]
     rows: list[tuple[str, Sequence[Cell]]]  # Each with its place, such as "line 7".
-    broken: Sequence[Row] = ()
+    broken: list[Row] = field(default_factory=list)
 
 
 def file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], *, name: str = "") -> Sheet:
     """`layouts` help to find the header row. Where none fits, it is guessed."""
     try:
-        table = read_table(source, *layouts, name=name)
+        return _file_sheet(source, layouts, name)
     except ColumnError:
-        table = read_table(source, name=name)
-    rows = [(row.where, list(map(tidy, row.cells))) for row in table if not row.problem]
-    return Sheet(table.name, table.headers, [*rows], [row for row in table if row.problem])
+        return _file_sheet(source, (), name)
+
+
+def _file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], name: str) -> Sheet:
+    tidied = cache(tidy)
+    with open_table(source, *layouts, name=name) as table:
+        sheet = Sheet(table.name, table.headers, [])
+        for row in table:
+            if row.problem:
+                sheet.broken.append(row)
+            else:
+                sheet.rows.append((row.where, tuple(map(tidied, row.cells))))
+    return sheet
 
 
 def frame_sheet(frame: DataFrame | Series, *, name: str = "The data frame") -> Sheet:
@@ -44,7 +55,7 @@ def frame_sheet(frame: DataFrame | Series, *, name: str = "The data frame") -> S
     if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
         frame = frame.reset_index()
     cells = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-    rows = [(f"row {label}", list(map(_cell, row))) for label, row in zip(frame.index, cells, strict=True)]
+    rows = [(f"row {label}", tuple(map(_cell, row))) for label, row in zip(frame.index, cells, strict=True)]
     return Sheet(name, list(map(str, frame.columns)), [*rows])
 
 
