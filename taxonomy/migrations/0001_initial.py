@@ -14,43 +14,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Deck",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=100)),
-                ("instructions", models.TextField(blank=True, help_text="Sorters see them on the board.")),
-                (
-                    "allows_alike",
-                    models.BooleanField(default=False, help_text="Sorters may ask for cards like a given one."),
-                ),
-                (
-                    "coded_sessions",
-                    models.JSONField(
-                        blank=True,
-                        default=list,
-                        help_text="[session id, iteration] in the order of coding, with or without cards.",
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="workspace.member",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="decks", to="workspace.project"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Card",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -90,16 +53,124 @@ class Migration(migrations.Migration):
                         to="ingest.turn",
                     ),
                 ),
-                (
-                    "deck",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="cards", to="taxonomy.deck"
-                    ),
-                ),
             ],
             options={
                 "ordering": ["deck_id", "number"],
             },
+        ),
+        migrations.CreateModel(
+            name="Code",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField(default=0)),
+                ("key", models.CharField(max_length=100)),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "codable",
+                    models.BooleanField(
+                        default=True, help_text="Raters can put it on a turn. Otherwise it is a category."
+                    ),
+                ),
+                ("definition", models.TextField(blank=True)),
+                ("use_when", models.TextField(blank=True)),
+                ("avoid_when", models.TextField(blank=True)),
+                (
+                    "applies_to",
+                    models.CharField(
+                        choices=[("prompt", "Prompt"), ("reply", "Reply"), ("either", "Either")],
+                        default="either",
+                        max_length=10,
+                    ),
+                ),
+                ("needs_earlier_turn", models.BooleanField(default=False)),
+                (
+                    "origins",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="The earlier codes behind a merge or a split."
+                    ),
+                ),
+                ("reworded", models.BooleanField(default=False, help_text="Its rules changed in wording only.")),
+                ("cards", models.ManyToManyField(blank=True, related_name="+", to="taxonomy.card")),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="children",
+                        to="taxonomy.code",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="CodeExample",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("why", models.TextField(blank=True)),
+                ("counter", models.BooleanField(default=False)),
+                ("model_written", models.BooleanField(default=False)),
+                ("conversation_key", models.TextField(blank=True)),
+                ("turn_number", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "code",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="examples", to="taxonomy.code"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Deck",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("instructions", models.TextField(blank=True, help_text="Sorters see them on the board.")),
+                (
+                    "allows_alike",
+                    models.BooleanField(default=False, help_text="Sorters may ask for cards like a given one."),
+                ),
+                (
+                    "coded_sessions",
+                    models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="[session id, iteration] in the order of coding, with or without cards.",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="workspace.member",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="decks", to="workspace.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="card",
+            name="deck",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="cards", to="taxonomy.deck"
+            ),
         ),
         migrations.CreateModel(
             name="Iteration",
@@ -280,14 +351,47 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100)),
+                ("guidance", models.TextField(blank=True, help_text="Rules that hold for all codes.")),
                 ("number", models.PositiveIntegerField(blank=True, help_text="Given when it is published.", null=True)),
                 ("published_at", models.DateTimeField(blank=True, null=True)),
+                ("note", models.TextField(blank=True, help_text="Why this version was published.")),
+                (
+                    "based_on",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="taxonomy.taxonomyversion",
+                    ),
+                ),
+                (
+                    "deck",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Whose piles it came from.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="taxonomy.deck",
+                    ),
+                ),
                 (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="taxonomy_versions",
                         to="workspace.project",
+                    ),
+                ),
+                (
+                    "published_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="workspace.member",
                     ),
                 ),
             ],
@@ -314,45 +418,12 @@ class Migration(migrations.Migration):
                 to="taxonomy.taxonomyversion",
             ),
         ),
-        migrations.CreateModel(
-            name="Code",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField(default=0)),
-                ("key", models.CharField(max_length=100)),
-                ("name", models.CharField(max_length=200)),
-                ("definition", models.TextField(blank=True)),
-                ("use_when", models.TextField(blank=True)),
-                ("avoid_when", models.TextField(blank=True)),
-                (
-                    "applies_to",
-                    models.CharField(
-                        choices=[("prompt", "Prompt"), ("reply", "Reply"), ("either", "Either")],
-                        default="either",
-                        max_length=10,
-                    ),
-                ),
-                ("needs_earlier_turn", models.BooleanField(default=False)),
-                (
-                    "parent",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="children",
-                        to="taxonomy.code",
-                    ),
-                ),
-                (
-                    "version",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="codes", to="taxonomy.taxonomyversion"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["position", "pk"],
-            },
+        migrations.AddField(
+            model_name="code",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="codes", to="taxonomy.taxonomyversion"
+            ),
         ),
         migrations.AddConstraint(
             model_name="deck",

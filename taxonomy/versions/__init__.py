@@ -1,0 +1,1 @@
+"""Taxonomy versions: drafts, publishing, comparison and exchange."""
