@@ -179,6 +179,68 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.RESTRICT, related_name="assignments", to="annotator.roundsession"
             ),
         ),
+        migrations.CreateModel(
+            name="TurnComment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="workspace.member"
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="comments",
+                        to="annotator.roundsession",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="ingest.turn"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Verdict",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "by_majority",
+                    models.BooleanField(default=False, help_text="The expert chose to let the raters' votes decide."),
+                ),
+                ("code_keys", models.JSONField(blank=True, default=list, help_text="The codes that are present.")),
+                ("covered_keys", models.JSONField(blank=True, default=list, help_text="The codes that it decides.")),
+                ("reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "withdrawn_at",
+                    models.DateTimeField(blank=True, help_text="When it was taken back or replaced.", null=True),
+                ),
+                (
+                    "expert",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="workspace.member"
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="verdicts",
+                        to="annotator.roundsession",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="ingest.turn"),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="rating",
             constraint=models.UniqueConstraint(fields=("assignment", "turn"), name="rating_once"),
@@ -198,5 +260,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(fields=("item", "rater"), name="assignment_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="verdict",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("withdrawn_at", None)), fields=("item", "turn"), name="verdict_once"
+            ),
         ),
     ]

@@ -1,0 +1,1 @@
+"""Settling the turns on which raters differ."""

@@ -1,0 +1,126 @@
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.adjudication.queue import open_items, queue, ready_items, turn_state
+from annotator.adjudication.states import TurnState
+from annotator.models import Round, RoundSession, TurnComment, Verdict
+from smellsort.codebook.lineage import State
+from smellsort.errors import InputError, RefusedError, StaleError
+from workspace.audit.actions import record
+from workspace.models import Member
+
+
+@transaction.atomic
+def open_adjudication(*, actor: Member, round: Round) -> int:
+    """Locks the raters' work on every session that is rated in full, and says how many that were."""
+    if round.version_id is None or round.is_calibration:
+        raise RefusedError("Open coding and calibration rounds are not adjudicated.")
+    # Waits for submissions in flight, so that none lands after the lock.
+    list(round.items.filter(locked_at=None).select_for_update().order_by("pk").values_list("pk"))
+    opened = round.items.filter(pk__in=ready_items(round).values("pk")).update(locked_at=timezone.now())
+    if opened:
+        _log(actor, round, "opened", f"Opened adjudication of {opened:,} sessions")
+    return opened
+
+
+@transaction.atomic
+def give_verdict(
+    *,
+    actor: Member,
+    item: RoundSession,
+    number: int,
+    code_keys: Collection[str],
+    reason: str = "",
+    replaces: int | None = None,
+) -> Verdict:
+    """Decides every code of the round on turn `number`. `replaces` is the id of the verdict that the expert saw."""
+    state, reason = _held(item, number), reason.strip()
+    if unknown := sorted(set(code_keys) - set(state.code_keys)):
+        raise InputError(f"This round does not ask about {', '.join(unknown)}.")
+    present, standing = [key for key in state.code_keys if key in code_keys], state.verdict
+    if standing and (standing.expert, standing.code_keys, standing.reason, standing.by_majority) == (
+        actor,
+        present,
+        reason,
+        False,
+    ):
+        return standing
+    _refuse_stale(state, replaces)
+    against = (State.ABSENT if key in present else State.PRESENT for key in state.code_keys)
+    if not reason and any(state.rated[key] is other for key, other in zip(state.code_keys, against, strict=True)):
+        raise InputError("This verdict goes against every rater on a code. Give the reason.")
+    _withdraw(state)
+    return Verdict.objects.create(
+        item=item, turn_id=state.turn_id, expert=actor, code_keys=present, covered_keys=state.code_keys, reason=reason
+    )
+
+
+@transaction.atomic
+def withdraw_verdict(*, actor: Member, item: RoundSession, number: int, verdict_id: int) -> None:
+    state = _held(item, number)
+    if state.verdict:
+        _refuse_stale(state, verdict_id)
+        _withdraw(state)
+        _log(actor, item.round, "withdrawn", "Withdrew a verdict")
+
+
+@transaction.atomic
+def settle_by_majority(*, actor: Member, round: Round) -> int:
+    """Records the vote on each waiting turn where every code has a majority. Ties stay in the queue."""
+    list(open_items(round).select_for_update().order_by("pk").values_list("pk"))
+    verdicts = Verdict.objects.bulk_create(
+        Verdict(
+            item=state.item,
+            turn_id=state.turn_id,
+            expert=actor,
+            by_majority=True,
+            code_keys=state.labels,
+            covered_keys=[key for key, outcome in state.states.items() if outcome is not State.NOT_ASSESSED],
+        )
+        for state in map(TurnState.voted, queue(round))
+        if state.is_settled and not state.verdict
+    )
+    if verdicts:
+        _log(actor, round, "majority", f"Settled {len(verdicts):,} turns by majority vote")
+    return len(verdicts)
+
+
+@transaction.atomic
+def undo_majority(*, actor: Member, round: Round) -> int:
+    votes = Verdict.objects.filter(item__round=round, by_majority=True, withdrawn_at=None)
+    if undone := votes.update(withdrawn_at=timezone.now()):
+        _log(actor, round, "majority_undone", f"Undid the majority vote on {undone:,} turns")
+    return undone
+
+
+@transaction.atomic
+def add_comment(*, actor: Member, item: RoundSession, number: int, text: str) -> TurnComment:
+    if not text.strip():
+        raise InputError("The comment is empty.")
+    return TurnComment.objects.create(item=item, turn_id=_held(item, number).turn_id, author=actor, text=text.strip())
+
+
+def _held(item: RoundSession, number: int) -> TurnState:
+    """The turn as it is now, with other experts kept waiting until the transaction ends."""
+    if not open_items(item.round).select_for_update().filter(pk=item.pk).values_list("pk"):
+        raise RefusedError("This session is not open for adjudication. Open it on the round's adjudication page.")
+    if state := turn_state(item, number):
+        return state
+    raise InputError(f"Nobody rated turn {number} of this session.")
+
+
+def _refuse_stale(state: TurnState, seen: int | None) -> None:
+    if state.verdict and state.verdict.pk != seen:
+        raise StaleError(
+            f"{state.verdict.expert} decided this turn in the meantime. Read that verdict, then try again."
+        )
+
+
+def _withdraw(state: TurnState) -> None:
+    Verdict.objects.filter(item=state.item, turn=state.turn_id, withdrawn_at=None).update(withdrawn_at=timezone.now())
+
+
+def _log(actor: Member, round: Round, action: str, summary: str) -> None:
+    record(project=round.project, actor=actor, action=f"adjudication.{action}", summary=f"{summary} in “{round.name}”")
