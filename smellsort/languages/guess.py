@@ -53,7 +53,7 @@ _SIGNS = {name: re.compile(rf"^[ \t]*(?:{start})", re.MULTILINE) for name, start
 _CODE_LINE = re.compile(
     r"""^[ \t]*(?:
         [})\]]+[;,]?$ | .*\{$ | .*[)\]"'+];$ | </?[A-Za-z!?][^<>\n]*>.*(?<=>)$ | \#include\b | @\w+[(.]
-      | (?:[\w<>*]+[ ]){0,3}[$*]?[A-Za-z_][\w.\[\]>-]+[ ]?[-+*:]?=[ ]?(?:.*;$|[A-Za-z_][\w.]+[(\[]|["'\[{])
+      | (?:[\w<>*]+[ ]){0,3}[$*]?[A-Za-z_][\w.\[\]>-]*[ ]?[-+*:]?=[ ]?(?:.*;$|[A-Za-z_][\w.]{2,}[(\[]|["'\[{])
       | [A-Za-z_$][\w.:>-]+\(.*\)$
       | (?:def|class|if|elif|for|while|with|except)[ ].*:$ | (?:else|try):$ | return\b(?:[ ]\S+)?$
       | import[ ][\w.]+(?:;|[ ]as[ ]\w+)?$ | from[ ][\w.]+[ ]import[ ]

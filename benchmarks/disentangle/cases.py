@@ -1,0 +1,62 @@
+"""Conversations with the right answer, and splices of them."""
+
+import csv
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from smellsort.chat import Conversation, Turn
+from smellsort.readers import read_chats
+
+OUTSIDE = "x"
+
+
+@dataclass(frozen=True)
+class Case:
+    """`letters` has one letter a turn: its session, or `x` for a turn that is not about coding."""
+
+    turns: tuple[Turn, ...]
+    letters: str
+    is_unsure: bool = False
+
+    @property
+    def has_coding(self) -> bool:
+        return set(self.letters) != {OUTSIDE}
+
+    @property
+    def is_one_session(self) -> bool:
+        return set(self.letters) == {"A"}
+
+
+def read_cases(chats: Path, labels: Path) -> list[Case]:
+    with labels.open(encoding="utf-8", newline="") as file:
+        rows = {row["conversation_id"]: row for row in csv.DictReader(file)}
+    return [
+        Case(chat.turns, row["threads"], row["unsure"] == "1")
+        for chat in conversations(chats)
+        if (row := rows.get(chat.id))
+    ]
+
+
+def conversations(path: Path) -> Iterator[Conversation]:
+    return (chat for chat in read_chats(path) if isinstance(chat, Conversation))
+
+
+def folds(cases: list[Case], count: int) -> list[list[Case]]:
+    """Whole conversations, dealt so that each fold has its share of each kind."""
+    ordered = sorted(cases, key=lambda case: (case.is_one_session, case.has_coding))
+    return [ordered[start::count] for start in range(count)]
+
+
+def splices(cases: list[Case], count: int, seed: int) -> list[Case]:
+    """Pairs of single-session chats, in turn as A-B and as A-B-A with A cut at a random turn."""
+    chance = random.Random(seed)
+    whole = [case for case in cases if case.is_one_session and len(case.turns) > 1]
+    spliced = []
+    for index in range(count):
+        a, b = (case.turns for case in chance.sample(whole, 2))
+        cut = chance.randrange(1, len(a)) if index % 2 else len(a)
+        turns = tuple(replace(turn, number=n) for n, turn in enumerate(a[:cut] + b + a[cut:], 1))
+        spliced.append(Case(turns, "A" * cut + "B" * len(b) + "A" * (len(a) - cut)))
+    return spliced

@@ -1,0 +1,55 @@
+"""Fits the local method's weights: two small logistic regressions."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.disentangle.cases import OUTSIDE, Case, splices
+from smellsort.disentangle.coding import coding_evidence
+from smellsort.disentangle.local import find_threads
+from smellsort.disentangle.signals import Signals
+from smellsort.disentangle.threads import Thread, first_threads, with_joined
+from smellsort.disentangle.weights import Weights
+
+Example = tuple[dict[str, float], bool]
+SPLICES = 200  # Real changes of task are too few to learn from alone.
+INVERSE_RIDGE = 3.0
+
+
+def fit_weights(cases: list[Case]) -> Weights:
+    with_coding = [case for case in cases if case.has_coding] + splices(cases, SPLICES, seed=0)
+    link = _fit([example for case in with_coding for example in _link_examples(case)])
+    return Weights(_fit([example for case in cases for example in _coding_examples(case, link)]), link)
+
+
+def _link_examples(case: Case) -> Iterator[Example]:
+    """The joins that rebuild the right threads, the most alike first, and then the pairs that must stay apart."""
+
+    def letter(thread: Thread) -> str:
+        return case.letters[thread.opener.turn.number - 1]
+
+    threads = first_threads([Signals(turn) for turn in case.turns])
+    same: dict[tuple[Thread, Thread], dict[str, float]] = {}
+    while same := {
+        (a, b): same.get((a, b)) or a.evidence(b) for a, b in combinations(threads, 2) if letter(a) == letter(b)
+    }:
+        pair, evidence = max(same.items(), key=lambda item: item[1]["same_topic"] + item[1]["follows"] / 5)
+        if letter(pair[0]) != OUTSIDE:  # The labels do not say whether two such turns share a topic.
+            yield evidence, True
+        threads = with_joined(threads, *pair)
+    for a, b in combinations(threads, 2):
+        yield a.evidence(b), False
+
+
+def _coding_examples(case: Case, link: dict[str, float]) -> Iterator[Example]:
+    threads, _ = find_threads([Signals(turn) for turn in case.turns], link)
+    for thread in threads:
+        outside = sum(case.letters[turn.turn.number - 1] == OUTSIDE for turn in thread)
+        yield coding_evidence(thread), outside * 2 <= len(thread)
+
+
+def _fit(examples: list[Example]) -> dict[str, float]:
+    model = LogisticRegression(C=INVERSE_RIDGE, fit_intercept=False, max_iter=1000)
+    model.fit([list(evidence.values()) for evidence, _ in examples], [answer for _, answer in examples])
+    return {name: round(float(weight), 2) for name, weight in zip(examples[0][0], model.coef_[0], strict=True)}

@@ -1,0 +1,133 @@
+"""What one turn shows, read once and only as far as a decision needs it."""
+
+import math
+import re
+from collections import Counter
+from functools import cached_property
+
+from smellsort.chat import Turn
+from smellsort.code_blocks import code_blocks, prose
+from smellsort.disentangle import cues
+from smellsort.disentangle.vocabulary import Words, weight
+from smellsort.languages import NOT_CODE, OTHER, block_language, code_lines, guess_language
+
+_MOST_CHARACTERS = 6000
+_LONGEST_LINE = 300
+_OPENING_CHARACTERS = 200
+# Small talk is short on both sides. Sizes are in bytes, which even out the scripts.
+_SMALL_PROMPT, _SMALL_REPLY, _SMALL_TOPIC = 150, 400, 8
+_JSON_LINE = re.compile(r'".*|[\[\]{}],?')
+
+
+class Signals:
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        self.prompt, self.reply = _ends(turn.prompt), _ends(turn.reply)
+        self.prompt_blocks, self.reply_blocks = code_blocks(turn.prompt), code_blocks(turn.reply)
+
+    @cached_property
+    def prompt_words(self) -> Words:
+        return Words(self.prompt)
+
+    @cached_property
+    def reply_words(self) -> Words:
+        return Words(self.reply)
+
+    @cached_property
+    def request(self) -> str:
+        """The start of what the user said, as opposed to pasted, in lower case."""
+        lines = (line[:_OPENING_CHARACTERS].strip() for line in prose(self.prompt).splitlines())
+        return next((line.lower() for line in lines if line and not code_lines(line)), "")
+
+    @cached_property
+    def languages(self) -> Counter[str]:
+        """Characters of code in each language. Users, and some models, leave the fences out."""
+        found: Counter[str] = Counter()
+        for text, blocks in ((self.prompt, self.prompt_blocks), (self.reply, self.reply_blocks)):
+            for block in blocks:
+                found[block_language(block)] += len(block.code)
+            if not blocks and _statements(text):
+                found[guess_language(text)] += len(text)
+        del found[OTHER], found[NOT_CODE]
+        return found
+
+    @cached_property
+    def statements(self) -> int:
+        return _statements(self.prompt) + _statements(self.reply)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return self.prompt_words.names() | self.reply_words.names()
+
+    @cached_property
+    def prompt_terms(self) -> Counter[str]:
+        return self.prompt_words.terms()
+
+    @cached_property
+    def reply_terms(self) -> Counter[str]:
+        return self.reply_words.terms()
+
+    @cached_property
+    def code_terms(self) -> set[str]:
+        return set(Words(_ends("\n".join(block.code for block in self.reply_blocks))).terms())
+
+    @cached_property
+    def topic(self) -> dict[str, float]:
+        """The turn's terms as a vector of length 1, in which the user's own count double."""
+        weights = dict(zip(self.reply_terms, map(weight, self.reply_terms, self.reply_terms.values()), strict=True))
+        for term, count in self.prompt_terms.items():
+            weights[term] = 2 * weight(term, count + self.reply_terms.get(term, 0))
+        length = math.hypot(*weights.values())
+        return {term: value / length for term, value in weights.items()}
+
+    @cached_property
+    def script(self) -> str:
+        text = self.prompt + self.reply[:_OPENING_CHARACTERS]
+        if text.isascii():
+            return "latin"
+        return next((name for name, letters in cues.SCRIPTS.items() if letters.search(text)), "latin")
+
+    @cached_property
+    def reports_error(self) -> bool:
+        return bool(cues.ERROR.search(self.prompt))
+
+    @cached_property
+    def leans_back(self) -> bool:
+        return bool(Words(self.request[:60]).exactly("follow_ups"))
+
+    @cached_property
+    def reply_leans_back(self) -> bool:
+        return bool(cues.REVISION.search(self.reply[:_OPENING_CHARACTERS].lower()))
+
+    @cached_property
+    def opens_task(self) -> bool:
+        return bool(cues.NEW_TASK.match(self.request))
+
+    @cached_property
+    def greets(self) -> bool:
+        """Whether the turn looks ahead to a task, as "hello" and "can you help me?" do."""
+        asks_back = any(mark in self.reply for mark in "?？")
+        return bool(cues.GREETING.search(self.request)) or (asks_back and not self.leans_back)
+
+    @cached_property
+    def is_small_talk(self) -> bool:
+        if size(self.prompt) > _SMALL_PROMPT or size(self.reply) > _SMALL_REPLY:
+            return False
+        has_work = self.statements or self.languages or self.turn.steps
+        return not has_work and (self.greets or len(self.topic) < _SMALL_TOPIC)
+
+
+def size(text: str) -> int:
+    return len(text.encode(errors="ignore"))
+
+
+def _ends(text: str) -> str:
+    """A long message without its middle, so that a pasted log costs no more than any other turn."""
+    half = _MOST_CHARACTERS // 2
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
+
+
+def _statements(text: str) -> int:
+    """Lines of code, without those of JSON, in which an answer about anything may be asked for."""
+    lines = (line.strip() for line in text.splitlines() if len(line) < _LONGEST_LINE)
+    return code_lines("\n".join(line for line in lines if not _JSON_LINE.fullmatch(line)))

@@ -1,0 +1,94 @@
+"""Turns on one topic, and the evidence that two such threads are one."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import repeat
+from operator import mul
+
+from smellsort.disentangle.signals import Signals
+
+
+@dataclass(frozen=True, eq=False)
+class Thread:
+    """`places` are the turns' indexes in the conversation. `opener` is the first turn that is not small talk."""
+
+    places: frozenset[int]
+    opener: Signals
+    topic: dict[str, float]
+    length: float
+    names: set[str]
+    languages: set[str]
+    scripts: set[str]
+
+    def joined(self, later: "Thread") -> "Thread":
+        topic = self.topic.copy()
+        for term, weight in later.topic.items():
+            topic[term] = topic.get(term, 0) + weight
+        return Thread(
+            self.places | later.places,
+            self.opener,
+            topic,
+            math.hypot(*topic.values()) or 1.0,
+            self.names | later.names,
+            self.languages | later.languages,
+            self.scripts | later.scripts,
+        )
+
+    def evidence(self, later: "Thread") -> dict[str, float]:
+        """For and against `later`, which starts after this thread does, being more of it."""
+        turn = later.opener
+        follows = min(later.places) - 1 in self.places
+        unseen = [term for term in turn.prompt_terms if term not in self.topic]
+        new_code = turn.code_terms.difference(self.topic) if self.languages else ()
+        on_topic = self._similarity(turn.topic)
+        same_topic = on_topic if later.topic is turn.topic else self._similarity(later.topic) / later.length
+        return {
+            "bias": 1,
+            "follows": follows,
+            "same_topic": math.sqrt(same_topic),
+            "opens_on_topic": math.sqrt(on_topic),
+            # Long threads and wordy turns are more alike by chance.
+            "turns": math.log(min(len(self.places), len(later.places))),
+            "few_terms": 5 / math.sqrt(1 + min(len(self.topic), len(later.topic))),
+            "many_terms": math.log1p(len(self.topic) / 100),
+            "known_words": (len(turn.prompt_terms) - len(unseen)) / (len(turn.prompt_terms) + 1),
+            # What the prompt brings up and the reply dwells on is the turn's subject, in any language.
+            "new_subjects": math.log1p(sum(turn.reply_terms[term] > 1 for term in unseen)),
+            "new_code": len(new_code) / (len(turn.code_terms) + 3),
+            "shared_names": math.log1p(len(self.names & later.names)),
+            "other_language": _differ(self.languages, later.languages),
+            "other_script": _differ(self.scripts, later.scripts),
+            "leans_back": follows and turn.leans_back,
+            "reply_leans_back": follows and turn.reply_leans_back,
+            "error_report": follows and turn.reports_error,
+            "opens_task": turn.opens_task,
+        }
+
+    def _similarity(self, topic: dict[str, float]) -> float:
+        return sum(map(mul, topic.values(), map(self.topic.get, topic, repeat(0.0)))) / self.length
+
+
+def first_threads(turns: Sequence[Signals]) -> list[Thread]:
+    """A thread a turn, but small talk goes with the turn that it leads up to or answers."""
+    threads: list[Thread] = []
+    waiting: frozenset[int] = frozenset()
+    for place, turn in enumerate(turns):
+        waiting |= {place}
+        is_last = place == len(turns) - 1
+        if not turn.is_small_talk or (is_last and not threads):
+            threads.append(Thread(waiting, turn, turn.topic, 1.0, turn.names, set(turn.languages), {turn.script}))
+        elif threads and (is_last or (len(waiting) == 1 and not turn.greets)):
+            threads[-1] = replace(threads[-1], places=threads[-1].places | waiting)
+        else:
+            continue
+        waiting = frozenset()
+    return threads
+
+
+def with_joined(threads: list[Thread], earlier: Thread, later: Thread) -> list[Thread]:
+    return [earlier.joined(later) if thread is earlier else thread for thread in threads if thread is not later]
+
+
+def _differ(ours: set[str], theirs: set[str]) -> bool:
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

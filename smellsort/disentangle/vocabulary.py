@@ -1,0 +1,94 @@
+"""Text as terms that can be compared, and the word lists that give some terms a meaning."""
+
+import math
+import re
+from collections import Counter
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import chain
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han; Hangul glues on its particles.
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_WORD = re.compile(r"[\w+#]+")
+_ASCII_SEPARATORS = "".join(letter if _WORD.match(letter) else " " for letter in map(chr, range(128)))
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_COMPOUND_NAME = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]")
+_ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|[ey]|(?<!s)s)$")
+_RUSSIAN_ENDING = re.compile(r"(?<=...)(?:ами|ов|ом|ах|[аеиоуыьюяй]+)$")
+_FILLER_CHARACTERS = re.compile("[的了是在和与或我你您请将把这那也就都吗呢吧为中]")
+_STEM_LENGTH = 7
+
+
+class WordList:
+    """One of the files in `words/`."""
+
+    def __init__(self, name: str) -> None:
+        lines = (files(__package__) / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+        self.words = frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+        self.stems = frozenset(map(stem, self.words))
+        self._unspaced = re.compile("|".join(sorted(filter(_UNSPACED_RUN.match, self.words))) or "(?!)")
+
+    def within(self, runs: str) -> set[str]:
+        """The list's words in text that has no spaces to find them by."""
+        return set(self._unspaced.findall(runs))
+
+
+@cache
+def word_list(name: str) -> WordList:
+    return WordList(name)
+
+
+class Words:
+    """The words of one message. Loops over them are left to `map` and `filter`, which take half the time."""
+
+    def __init__(self, text: str) -> None:
+        if text.isascii():
+            self.runs, self.words = "", text.translate(_ASCII_SEPARATORS).split()
+        else:
+            self.runs, self.words = " ".join(_UNSPACED_RUN.findall(text)), _WORD.findall(_UNSPACED_RUN.sub(" ", text))
+
+    def exactly(self, name: str) -> set[str]:
+        listed = word_list(name)
+        return listed.within(self.runs) | listed.words.intersection(map(str.lower, self.words))
+
+    def inflected(self, name: str) -> set[str]:
+        listed = word_list(name)
+        return listed.within(self.runs) | listed.stems.intersection(map(stem, self.words))
+
+    def names(self) -> set[str]:
+        """Identifiers such as `read_rows` and `readRows`, which two unrelated tasks seldom share."""
+        return set(filter(_is_name, self.words))
+
+    def terms(self) -> Counter[str]:
+        """Stems that say something about the topic. Unspaced scripts give pairs of characters."""
+        found = Counter(chain.from_iterable(map(_terms_of, self.words)))
+        common = word_list("common").words
+        for run in _FILLER_CHARACTERS.sub(" ", self.runs).split():
+            found.update(pair for pair in map(str.__add__, run, run[1:]) if pair not in common)
+        return found
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return (_ENGLISH_ENDING if word.isascii() else _RUSSIAN_ENDING).sub("", word.lower())[:_STEM_LENGTH]
+
+
+@lru_cache(maxsize=50_000)
+def _is_name(word: str) -> bool:
+    return bool(_COMPOUND_NAME.search(word)) and word.lower() not in word_list("technologies").words
+
+
+@lru_cache(maxsize=50_000)
+def _terms_of(word: str) -> tuple[str, ...]:
+    parts = _NAME_PART.findall(word) if _is_name(word) else [word]
+    stems = (stem(part) for part in parts if len(part) > 1 and part[0].isalpha())
+    return tuple(term for term in stems if term not in word_list("common").stems)
+
+
+@lru_cache(maxsize=50_000)
+def weight(term: str, count: int) -> float:
+    """How much sharing a term says. The word lists stand in for its rarity, which would need a corpus."""
+    use = 1 + math.log(count)
+    if term in word_list("programming").stems or term in word_list("technologies").stems:
+        return use * 0.35
+    return use / 2 if _UNSPACED_RUN.match(term) else use  # Pairs of characters overlap, so a word counts twice.
