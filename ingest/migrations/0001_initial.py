@@ -106,6 +106,69 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SessionAudit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("seed", models.BigIntegerField()),
+                ("frame_size", models.PositiveIntegerField()),
+                ("multi_turn_only", models.BooleanField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="session_audits",
+                        to="workspace.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Auditor",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, help_text="From then on their answers are locked.", null=True),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="workspace.member"
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="auditors", to="ingest.sessionaudit"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditedSession",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "session",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="audit_items", to="ingest.session"
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="items", to="ingest.sessionaudit"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["audit_id", "position"],
+            },
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -165,6 +228,89 @@ class Migration(migrations.Migration):
                 "ordering": ["conversation_id", "number"],
             },
         ),
+        migrations.CreateModel(
+            name="AuditAnswer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "finding",
+                    models.CharField(
+                        choices=[
+                            ("right", "Right"),
+                            ("not_coding", "Not about coding"),
+                            ("mixed", "Has turns that do not belong"),
+                            ("incomplete", "Lacks turns that belong"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("answered_at", models.DateTimeField(auto_now=True)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="ingest.auditedsession"
+                    ),
+                ),
+                (
+                    "auditor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="ingest.auditor"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("auditor", "item"), name="audit_answer_once")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Split",
+            fields=[
+                (
+                    "conversation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="split",
+                        serialize=False,
+                        to="ingest.conversation",
+                    ),
+                ),
+                (
+                    "method",
+                    models.CharField(
+                        choices=[("local", "the local method"), ("llm", "a model"), ("person", "a person")],
+                        max_length=10,
+                    ),
+                ),
+                ("model", models.TextField(blank=True, help_text="The model that made it, if one did.")),
+                ("needs_review", models.BooleanField(help_text="Nobody has confirmed all of it.")),
+                ("confidence", models.FloatField()),
+                (
+                    "turn_count",
+                    models.PositiveIntegerField(help_text="Fewer than the conversation's once that is extended."),
+                ),
+                ("revision", models.PositiveIntegerField(default=1)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="splits",
+                        to="workspace.project",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="workspace.member",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="sample",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="sample_name_once"),
@@ -178,11 +324,27 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("sample", "session"), name="session_drawn_once"),
         ),
         migrations.AddConstraint(
+            model_name="sessionaudit",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="session_audit_name_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="auditor",
+            constraint=models.UniqueConstraint(fields=("audit", "member"), name="auditor_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="auditedsession",
+            constraint=models.UniqueConstraint(fields=("audit", "position"), name="audit_position_once"),
+        ),
+        migrations.AddConstraint(
             model_name="conversation",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="conversation_key_once"),
         ),
         migrations.AddConstraint(
             model_name="turn",
             constraint=models.UniqueConstraint(fields=("conversation", "number"), name="turn_number_once"),
+        ),
+        migrations.AddIndex(
+            model_name="split",
+            index=models.Index(fields=["project", "needs_review", "confidence", "conversation"], name="split_queue"),
         ),
     ]

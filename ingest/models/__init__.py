@@ -1,6 +1,19 @@
 from ingest.models.conversations import Conversation, Turn
 from ingest.models.samples import Sample, SampledSession
-from ingest.models.sessions import Session
+from ingest.models.session_audits import AuditAnswer, AuditedSession, Auditor, SessionAudit
+from ingest.models.sessions import Session, Split
 from ingest.models.sources import Source
 
-__all__ = ["Conversation", "Sample", "SampledSession", "Session", "Source", "Turn"]
+__all__ = [
+    "AuditAnswer",
+    "AuditedSession",
+    "Auditor",
+    "Conversation",
+    "Sample",
+    "SampledSession",
+    "Session",
+    "SessionAudit",
+    "Source",
+    "Split",
+    "Turn",
+]

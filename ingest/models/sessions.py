@@ -2,13 +2,13 @@ from django.db import models
 
 from ingest.models.conversations import Conversation, Turn
 from smellsort import chat
-from workspace.models import Project
+from workspace.models import Member, Project
 
 
 class Session(models.Model):
     """A fixed set of one conversation's turns.
 
-    Its turns never change. A new split makes other rows current and keeps those that anything points at, so
+    Its turns never change. A new split makes other rows current and keeps the old ones, so
     samples, rounds and releases stay whole.
     """
 
@@ -29,3 +29,25 @@ class Session(models.Model):
     def as_chat(self) -> chat.Session:
         """Prefetch `conversation__turns` when there are many sessions."""
         return self.conversation.as_chat().session(self.turn_numbers)
+
+
+class Split(models.Model):
+    """How a conversation's current sessions came about. A conversation without one has not been split."""
+
+    class Method(models.TextChoices):
+        LOCAL = "local", "the local method"
+        LLM = "llm", "a model"
+        PERSON = "person", "a person"
+
+    conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True, related_name="split")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="splits", db_index=False)
+    method = models.CharField(max_length=10, choices=Method)
+    model = models.TextField(blank=True, help_text="The model that made it, if one did.")
+    reviewer = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="+")
+    needs_review = models.BooleanField(help_text="Nobody has confirmed all of it.")
+    confidence = models.FloatField()
+    turn_count = models.PositiveIntegerField(help_text="Fewer than the conversation's once that is extended.")
+    revision = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "needs_review", "confidence", "conversation"], name="split_queue")]

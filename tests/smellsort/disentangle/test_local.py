@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from benchmarks.disentangle.cases import read_cases, splices
 from benchmarks.disentangle.figures import Answers, letters_of
 from smellsort.chat import Step, Turn
-from smellsort.disentangle import UNSURE_BELOW, split_locally
+from smellsort.disentangle import split_locally
 from tests.needs import shared_data
 from tests.smellsort.disentangle.chats import (
     HELLO,
@@ -65,8 +65,8 @@ def test_an_agent_that_edits_files_is_coding_though_its_reply_shows_no_code():
 
 def test_a_borderline_turn_is_less_sure_than_plain_ones():
     borderline = ("Is Linux good for me?", "It suits people who like to install and configure their own software.")
-    assert split_locally(turns(borderline)).confidence < UNSURE_BELOW
-    assert min(split_locally(turns(pair)).confidence for pair in (RENAME, SOUP)) > UNSURE_BELOW
+    doubtful, *plain = (split_locally(turns(pair)).confidence for pair in (borderline, RENAME, SOUP))
+    assert doubtful < 0.9 < min(plain)
 
 
 def test_a_return_is_followed_across_a_long_conversation():

@@ -1,0 +1,1 @@
+"""Splitting conversations into coding sessions, and reviewing the result."""

@@ -1,0 +1,84 @@
+"""The one place that writes sessions and splits. Callers hold the transaction."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ingest.models import Conversation, Session, Split
+from smellsort import disentangle
+from smellsort.chat import session_id
+from workspace.models import Member
+
+
+@dataclass(frozen=True)
+class NewSplit:
+    """`replaces` is the revision that it was based on; 0 if the conversation had not been split."""
+
+    conversation: Conversation
+    found: disentangle.Split
+    method: str
+    replaces: int
+    model: str = ""
+    reviewer: Member | None = None
+    needs_review: bool = True
+
+
+def session_for(*, conversation: Conversation, turn_numbers: Iterable[int]) -> Session:
+    """The session of exactly those turns. One that is made here is no part of the current split."""
+    numbers = sorted(set(turn_numbers))
+    sessions = Session.objects.filter(project_id=conversation.project_id, key=session_id(conversation.key, numbers))
+    if not sessions.exists():
+        (found,) = disentangle.split_as_given(conversation.as_chat().turns, [numbers]).sessions
+        Session.objects.bulk_create([_session(conversation, found, is_current=False)], ignore_conflicts=True)
+    return sessions.get()
+
+
+def store_splits(splits: Sequence[NewSplit]) -> list[NewSplit]:
+    """Stores, and returns, those whose conversation nobody has split, corrected or deleted in the meantime."""
+    ids = [new.conversation.pk for new in splits]
+    locked = set(
+        Conversation.objects.filter(pk__in=ids).order_by("pk").select_for_update().values_list("pk", flat=True)
+    )
+    revisions = dict(Split.objects.filter(pk__in=ids).values_list("pk", "revision"))
+    fresh = [new for new in splits if (pk := new.conversation.pk) in locked and revisions.get(pk, 0) == new.replaces]
+    Session.objects.filter(conversation__in=[new.conversation.pk for new in fresh if new.replaces]).update(
+        is_current=False
+    )
+    Session.objects.bulk_create(
+        [_session(new.conversation, found, is_current=True) for new in fresh for found in new.found.sessions],
+        update_conflicts=True,
+        unique_fields=["project", "key"],
+        update_fields=["is_current", "programming_languages"],
+    )
+    Split.objects.bulk_create(
+        map(_split, fresh),
+        update_conflicts=True,
+        unique_fields=["conversation"],
+        update_fields=["method", "model", "reviewer", "needs_review", "confidence", "turn_count", "revision"],
+    )
+    return fresh
+
+
+def _session(conversation: Conversation, found: disentangle.CodingSession, *, is_current: bool) -> Session:
+    return Session(
+        project_id=conversation.project_id,
+        conversation_id=conversation.pk,
+        key=session_id(conversation.key, found.turns),
+        turn_numbers=list(found.turns),
+        turn_count=len(found.turns),
+        programming_languages=list(found.languages),
+        is_current=is_current,
+    )
+
+
+def _split(new: NewSplit) -> Split:
+    return Split(
+        conversation_id=new.conversation.pk,
+        project_id=new.conversation.project_id,
+        method=new.method,
+        model=new.model,
+        reviewer=new.reviewer,
+        needs_review=new.needs_review,
+        confidence=new.found.confidence,
+        turn_count=new.conversation.turn_count,
+        revision=new.replaces + 1,
+    )
