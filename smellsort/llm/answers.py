@@ -5,6 +5,9 @@ import re
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from smellsort.encoding import storable
+from smellsort.masking import mask
+
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
@@ -31,12 +34,32 @@ def read_answer(text: str, shape: type[Answer]) -> Answer:
         raise ValueError("; ".join(faults)) from None
 
 
+def is_quoted_from(quote: str, text: str) -> bool:
+    """Whether a model's quote stands in the text, whatever its letter case, spacing and Markdown emphasis."""
+    words = _plain(quote).strip(".…\"'“” ")
+    return bool(words) and any(words in _plain(version) for version in (text, mask(text)))
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[`*]", "", text).casefold().split())
+
+
 def _first_object(text: str) -> object:
     if not text.lstrip().startswith("{"):
         text = text.split("</think>", 1)[-1]
     for start in islice(_OBJECT_START.finditer(text), _MOST_STARTS):
         try:
-            return json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]
+            found = json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]
+            return _storable_value(found)
         except (ValueError, RecursionError):
             continue
     raise ValueError("it holds no JSON object")
+
+
+def _storable_value(value: object) -> object:
+    """JSON escapes can spell a NUL that the reply's text did not hold."""
+    if isinstance(value, dict):
+        return {key: _storable_value(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable_value(item) for item in value]
+    return storable(value) if isinstance(value, str) else value

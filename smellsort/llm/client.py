@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from smellsort.encoding import storable
 from smellsort.llm.answers import Answer, read_answer, strict_schema
 from smellsort.llm.budget import Budget, prompt_tokens
 from smellsort.llm.concurrency import on_calling_thread
-from smellsort.llm.connection import Connection, storable
+from smellsort.llm.connection import Connection
 from smellsort.llm.dialect import schema_instruction
 from smellsort.llm.endpoints import Endpoint, resolve_model
 from smellsort.llm.errors import CutOffError, InvalidAnswerError, RefusalError

@@ -2,11 +2,11 @@
 
 import json
 import random
-import re
 import threading
 import time
 from typing import TYPE_CHECKING, Any
 
+from smellsort.encoding import storable
 from smellsort.llm.budget import estimate_tokens, prompt_tokens
 from smellsort.llm.concurrency import pause
 from smellsort.llm.dialect import Dialect
@@ -22,7 +22,6 @@ FIRST_WAIT = 0.5
 LONGEST_BACKOFF = 30.0
 LONGEST_RETRY_AFTER = 600.0
 FAILURES_BEFORE_STOPPING = 12
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Connection:
@@ -135,8 +134,3 @@ class Connection:
                     http_client=openai.DefaultHttpxClient(follow_redirects=False),
                 )
             return self._sdk
-
-
-def storable(text: str) -> str:
-    """NUL and lone surrogates can be neither sent as UTF-8 nor kept in PostgreSQL."""
-    return _UNSTORABLE.sub("\ufffd", text)

@@ -4,22 +4,26 @@ from smellsort.errors import SmellsortError
 
 
 class CallError(SmellsortError):
-    """One call gave no usable answer."""
+    """One call failed."""
 
 
-class RefusalError(CallError):
+class UnusableAnswerError(CallError):
+    """The endpoint works, but the model could not or would not answer this."""
+
+
+class RefusalError(UnusableAnswerError):
     """The model or a content filter declined. Asking again would not help."""
 
 
-class CutOffError(CallError):
+class CutOffError(UnusableAnswerError):
     """A structured answer did not fit the token limit, even after the limit was raised."""
 
 
-class ContextOverflowError(CallError):
+class ContextOverflowError(UnusableAnswerError):
     """The prompt is longer than the model can read. Only the caller knows what can be left out."""
 
 
-class InvalidAnswerError(CallError):
+class InvalidAnswerError(UnusableAnswerError):
     """The answer broke its schema or the caller's check on every attempt."""
 
 

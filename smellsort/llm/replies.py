@@ -1,8 +1,10 @@
 """What is sent to a model, what comes back, and where it is kept."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypedDict
+
+from smellsort.chat import Turn
 
 
 class Message(TypedDict):
@@ -20,6 +22,24 @@ def user(content: str) -> Message:
 
 def assistant(content: str) -> Message:
     return {"role": "assistant", "content": content}
+
+
+def as_transcript(messages: Iterable[Message]) -> str:
+    """A chat as material for another model to read."""
+    parts = (f"<{message['role']}>\n{message['content']}\n</{message['role']}>" for message in messages)
+    return "\n".join(["<conversation>", *parts, "</conversation>"])
+
+
+def as_turns(messages: Iterable[Message]) -> list[Turn]:
+    """Each message of the user opens a turn. System messages are left out."""
+    turns: list[Turn] = []
+    for message in messages:
+        if message["role"] == "user":
+            turns.append(Turn(len(turns) + 1, message["content"], ""))
+        elif message["role"] == "assistant":
+            last = turns.pop() if turns else Turn(1, "", "")
+            turns.append(replace(last, reply="\n\n".join(filter(None, [last.reply, message["content"]]))))
+    return turns
 
 
 @dataclass(frozen=True, slots=True)
