@@ -240,6 +240,61 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Sending",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("what", models.TextField()),
+                ("destinations", models.JSONField()),
+                (
+                    "source_ids",
+                    models.JSONField(blank=True, default=list, help_text="The sources whose text it sends."),
+                ),
+                ("max_calls", models.PositiveBigIntegerField(blank=True, null=True)),
+                ("max_tokens", models.PositiveBigIntegerField(blank=True, null=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sending", to="workspace.job"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredReply",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=64)),
+                (
+                    "is_retired",
+                    models.BooleanField(default=False, help_text="It stays on record but is not served again."),
+                ),
+                ("endpoint", models.TextField()),
+                ("purpose", models.TextField(blank=True)),
+                ("model", models.TextField(help_text="As the server named it.")),
+                ("finish_reason", models.TextField()),
+                ("prompt_tokens", models.BigIntegerField()),
+                ("completion_tokens", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("request", models.JSONField()),
+                ("text", models.TextField(blank=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspace.project",
+                    ),
+                ),
+                (
+                    "sending",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="replies", to="workspace.sending"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="member",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="member_name_once"),
@@ -251,5 +306,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="job",
             constraint=models.UniqueConstraint(fields=("parent", "kind", "part"), name="job_part_once"),
+        ),
+        migrations.AddIndex(
+            model_name="storedreply",
+            index=models.Index(fields=["project", "key"], name="stored_reply_by_key"),
         ),
     ]

@@ -1,0 +1,19 @@
+from django.urls import path
+
+from workspace.endpoints import api as rest
+from workspace.endpoints import views
+from workspace.models import Role
+from workspace.web.navigation import NavItem, Section
+
+nav = [NavItem(Section.MODELS, 40, "Endpoints", "endpoint-list", Role.OWNER)]
+
+pages = [
+    path("endpoints/", views.endpoint_list, name="endpoint-list"),
+    path("endpoints/sendings/<int:pk>/resume/", views.sending_resume, name="sending-resume"),
+]
+
+api = [
+    path("endpoints/", rest.EndpointList.as_view(), name="endpoint-list"),
+    path("sendings/", rest.SendingList.as_view(), name="sending-list"),
+    path("sendings/<int:pk>/resume/", rest.SendingResume.as_view(), name="sending-resume"),
+]
