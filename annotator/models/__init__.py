@@ -1,5 +1,16 @@
-from annotator.models.ratings import Assignment, Mark, Rating
-from annotator.models.rounds import Round, RoundRater, RoundSession
+from annotator.models.ratings import Assignment, Mark, Rating, Submission
+from annotator.models.rounds import Round, RoundRater, RoundSession, Suggestion
 from annotator.models.verdicts import TurnComment, Verdict
 
-__all__ = ["Assignment", "Mark", "Rating", "Round", "RoundRater", "RoundSession", "TurnComment", "Verdict"]
+__all__ = [
+    "Assignment",
+    "Mark",
+    "Rating",
+    "Round",
+    "RoundRater",
+    "RoundSession",
+    "Submission",
+    "Suggestion",
+    "TurnComment",
+    "Verdict",
+]

@@ -35,7 +35,7 @@ def show_turn(
 ) -> dict[str, Any]:
     """`quotes` are highlighted. `anchor` gives it the id `turn-3`, so turn that off among several conversations."""
     shown = turn.as_chat() if isinstance(turn, Turn) else turn
-    evidence = [quotes] if isinstance(quotes, str) else list(quotes or ())
+    evidence: list[str | Quoted] = [quotes] if isinstance(quotes, str) else list(quotes or ())
     return {
         "number": shown.number,
         "badge": badge,

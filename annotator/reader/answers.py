@@ -1,0 +1,101 @@
+"""A rater's answer on a session, and the checks that it must pass before it is stored."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from annotator.models import Round
+from ingest.models import Turn
+from smellsort.encoding import storable
+from smellsort.errors import InputError
+
+MAX_NOTE = 10_000
+MAX_QUOTE = 10_000
+
+# An answer as it is stored: a dict for each turn that has anything on it, with the fields of `TurnAnswer`.
+StoredAnswer = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class MarkAnswer:
+    """With no code it is a note. Give a quote by its side and offsets, or by its text, which is then looked for."""
+
+    code: str = ""
+    note: str = ""
+    earlier_turn: int | None = None
+    quote: str = ""
+    quote_side: str = ""
+    quote_start: int | None = None
+    quote_end: int | None = None
+
+
+@dataclass(frozen=True)
+class TurnAnswer:
+    """A turn that an answer leaves out is clean. `rejected` are the codes of suggestions that were turned down."""
+
+    turn: int
+    marks: Sequence[MarkAnswer] = ()
+    in_doubt: bool = False
+    note: str = ""
+    rejected: Sequence[str] = ()
+
+
+def checked_answer(answer: Iterable[TurnAnswer], round: Round, turns: Mapping[int, Turn]) -> StoredAnswer:
+    """`turns` are the session's, by number."""
+    stored: dict[int, dict[str, Any]] = {}
+    for given in answer:
+        if given.turn not in turns:
+            raise InputError(f"Turn {given.turn} is not part of this session.")
+        if given.turn in stored:
+            raise InputError(f"Turn {given.turn} is in the answer twice.")
+        codes = [mark.code for mark in given.marks if mark.code]
+        if unknown := {*codes, *given.rejected}.difference(round.code_keys):
+            raise InputError(f"This round does not ask about {storable(', '.join(sorted(unknown)))}.")
+        if len(set(codes)) < len(codes):
+            raise InputError(f"Turn {given.turn} has the same code twice.")
+        marks = [_checked_mark(mark, turns[given.turn], turns) for mark in given.marks]
+        stored[given.turn] = {
+            "turn": given.turn,
+            "marks": [asdict(mark) for mark in marks if mark != MarkAnswer()],
+            "in_doubt": given.in_doubt,
+            "note": storable(given.note).strip(),
+            "rejected": sorted(set(given.rejected).difference(codes)),
+        }
+    return [turn for _, turn in sorted(stored.items()) if any(turn[name] for name in turn if name != "turn")]
+
+
+def check_complete(answer: StoredAnswer) -> None:
+    """A draft may hold a note that has only its quote so far. A submitted answer may not."""
+    for turn in answer:
+        if any(not mark["code"] and not mark["note"] for mark in turn["marks"]):
+            raise InputError(f"A note on turn {turn['turn']} is empty. Say what went wrong, or remove it.")
+
+
+def find_quote(turn: Turn, quote: str, side: str = "") -> dict[str, Any]:
+    """The four quote fields for the first place where the text stands, or nothing."""
+    for name, text in (("reply", turn.reply), ("prompt", turn.prompt)):
+        if quote and side in (name, "") and (start := text.find(quote)) >= 0:
+            return {"quote": quote, "quote_side": name, "quote_start": start, "quote_end": start + len(quote)}
+    return {}
+
+
+def _checked_mark(mark: MarkAnswer, turn: Turn, turns: Mapping[int, Turn]) -> MarkAnswer:
+    if mark.earlier_turn is not None and not (mark.earlier_turn in turns and mark.earlier_turn < turn.number):
+        raise InputError(f"Turn {mark.earlier_turn} does not come before turn {turn.number} in this session.")
+    unquoted = MarkAnswer(mark.code, storable(mark.note).strip(), mark.earlier_turn)
+    return replace(unquoted, **_checked_quote(mark, turn))
+
+
+def _checked_quote(mark: MarkAnswer, turn: Turn) -> dict[str, Any]:
+    start, end = mark.quote_start, mark.quote_end
+    if start is None and end is None:
+        found = find_quote(turn, mark.quote, mark.quote_side)
+        if mark.quote and not found:
+            raise InputError(f"A quote on turn {turn.number} is not in its text.")
+        return found
+    text = {"prompt": turn.prompt, "reply": turn.reply}.get(mark.quote_side, "")
+    if start is None or end is None or not 0 <= start < end <= len(text):
+        raise InputError(f"A quote on turn {turn.number} needs a side, and a start and an end within that side's text.")
+    if end - start > MAX_QUOTE:
+        raise InputError(f"A quote on turn {turn.number} is longer than {MAX_QUOTE:,} characters. Select less.")
+    return {"quote": text[start:end], "quote_side": mark.quote_side, "quote_start": start, "quote_end": end}

@@ -1,0 +1,1 @@
+"""Rounds: their sessions and raters, who is given what, and who may see whose labels."""

@@ -1,0 +1,165 @@
+"""A round from its start to its close."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator.models import Assignment, Round, RoundRater, RoundSession
+from annotator.rounds.assigning import BATCH, fill_places
+from annotator.rounds.dealing import is_in_overlap
+from annotator.rounds.locks import hold_round
+from annotator.rounds.raters import check_rater
+from ingest.models import Sample, Session
+from smellsort.errors import InputError, RefusedError
+from taxonomy.models import TaxonomyVersion
+from taxonomy.versions.queries import codebook_of
+from workspace.audit.actions import record
+from workspace.models import Member, Project
+from workspace.names import checked_name
+
+
+@transaction.atomic
+def create_round(
+    *,
+    project: Project,
+    actor: Member | None,
+    name: str,
+    raters: Iterable[Member],
+    version: TaxonomyVersion | None,
+    sample: Sample | None = None,
+    earlier_round: Round | None = None,
+    sessions: Sequence[Session] | None = None,
+    size: int | None = None,
+    only_new_sessions: bool = False,
+    code_keys: Iterable[str] = (),
+    raters_per_session: int | None = 2,
+    overlap_percent: int = 100,
+    instructions: str = "",
+    admits_anyone: bool = False,
+    was_discussed: bool = False,
+    is_calibration: bool = False,
+) -> Round:
+    """A round on `sessions`, or else on those of the earlier round or the sample; the first `size` of them if given.
+
+    With no version it is open coding. With no `code_keys` it asks about every code.
+    """
+    raters = list(dict.fromkeys(raters))
+    _check_staffing(project, raters, raters_per_session, overlap_percent, admits_anyone=admits_anyone)
+    round = Round(
+        project=project,
+        name=_free_name(project, name),
+        instructions=instructions,
+        version=version,
+        code_keys=_asked_keys(version, code_keys),
+        sample_id=earlier_round.sample_id if earlier_round else sample.pk if sample else None,
+        earlier_round=earlier_round,
+        was_discussed=was_discussed and earlier_round is not None,
+        raters_per_session=raters_per_session,
+        overlap_percent=overlap_percent,
+        admits_anyone=admits_anyone,
+        is_calibration=is_calibration,
+    )
+    session_ids = _chosen_sessions(round, sessions, only_new=only_new_sessions)[:size]
+    round.save()
+    items = (new_item(round, session_id, position) for position, session_id in enumerate(session_ids))
+    RoundSession.objects.bulk_create(items, batch_size=BATCH)
+    RoundRater.objects.bulk_create(RoundRater(round=round, rater=rater) for rater in raters)
+    fill_places(round)
+    summary = f"Started the round “{round}” with {len(session_ids):,} sessions"
+    record(project=project, actor=actor, action="round.created", summary=summary)
+    return round
+
+
+def new_item(round: Round, session_id: int, position: int, *, in_overlap: bool | None = None) -> RoundSession:
+    shared = is_in_overlap(position, round.overlap_percent) if in_overlap is None else in_overlap
+    wanted = (round.raters_per_session or 1) if shared else 1
+    return RoundSession(round=round, session_id=session_id, position=position, in_overlap=shared, raters_wanted=wanted)
+
+
+@transaction.atomic
+def update_round(*, actor: Member | None, round: Round, name: str, instructions: str) -> None:
+    if name != round.name:
+        round.name = _free_name(round.project, name)
+    round.instructions = instructions
+    round.save(update_fields=["name", "instructions"])
+    record(project=round.project, actor=actor, action="round.edited", summary=f"Edited the round “{round}”")
+
+
+@transaction.atomic
+def close_round(*, actor: Member | None, round: Round) -> None:
+    """Locks everyone's work, for good. What was not submitted stays "not reviewed"."""
+    round.closed_at = hold_round(round.pk).closed_at
+    if round.closed_at is None:
+        round.closed_at = timezone.now()
+        round.save(update_fields=["closed_at"])
+        record(project=round.project, actor=actor, action="round.closed", summary=f"Closed the round “{round}”")
+
+
+@transaction.atomic
+def delete_round(*, actor: Member | None, round: Round) -> None:
+    """Only for a round that was set up wrongly: one in which anyone has saved anything stays."""
+    hold_round(round.pk)
+    assignments = Assignment.objects.filter(item__round=round)
+    if assignments.exclude(revision=0, state=Assignment.State.OPEN).exists():
+        raise RefusedError(f"“{round}” holds people's work, so it cannot be deleted. Close it instead.")
+    if later := Round.objects.filter(earlier_round=round).first():
+        raise RefusedError(f"“{later}” took over the sessions of “{round}”, so it cannot be deleted.")
+    record(project=round.project, actor=actor, action="round.deleted", summary=f"Deleted the round “{round}”")
+    assignments.delete()
+    round.delete()
+
+
+def _free_name(project: Project, name: str) -> str:
+    name = checked_name(name, "round")
+    if project.rounds.filter(name=name).exists():
+        raise RefusedError(f"A round named “{name}” exists already. Choose another name.")
+    return name
+
+
+def _check_staffing(
+    project: Project, raters: list[Member], per_session: int | None, overlap: int, *, admits_anyone: bool
+) -> None:
+    for rater in raters:
+        check_rater(project, rater)
+    if not 0 <= overlap <= 100:
+        raise InputError("The overlap is a percentage, from 0 to 100.")
+    if per_session is not None and per_session < 1:
+        raise InputError("A session needs at least one rater.")
+    if not admits_anyone and not raters:
+        raise InputError("Choose at least one rater, or let any member join.")
+    if not admits_anyone and (per_session or 0) > len(raters):
+        raise InputError(f"Each session is to have {per_session} raters, but the round has only {len(raters)}.")
+
+
+def _asked_keys(version: TaxonomyVersion | None, keys: Iterable[str]) -> list[str]:
+    asked = set(keys)
+    if version is None:
+        if asked:
+            raise InputError("Open coding has no codes. Choose a taxonomy, or no codes.")
+        return []
+    if version.published_at is None:
+        raise RefusedError(f"{version} is not published. Publish it, so that it cannot change during the round.")
+    known = [code.key for code in codebook_of(version).labels]
+    if unknown := asked.difference(known):
+        raise InputError(f"{version} has no code {', '.join(sorted(unknown))}.")
+    return [key for key in known if key in asked or not asked]
+
+
+def _chosen_sessions(round: Round, sessions: Sequence[Session] | None, *, only_new: bool) -> list[int]:
+    if sessions is not None:
+        ids = list(dict.fromkeys(session.pk for session in sessions))
+    elif round.earlier_round:
+        kept = round.earlier_round.items.filter(excluded_reason="")
+        ids = list(kept.order_by("position").values_list("session", flat=True))
+    elif round.sample:
+        draws = round.sample.draws.filter(session__conversation__source__withdrawn_at=None)
+        ids = list(draws.values_list("session", flat=True))
+    else:
+        raise InputError("Choose a sample, or a round whose sessions to take over.")
+    if only_new:
+        used = set(RoundSession.objects.filter(round__project=round.project).values_list("session", flat=True))
+        ids = [session_id for session_id in ids if session_id not in used]
+    if not ids:
+        raise RefusedError("That leaves no sessions for the round. Draw a new sample, or allow sessions already used.")
+    return ids

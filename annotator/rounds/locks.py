@@ -1,0 +1,32 @@
+"""What stops a rater's work from changing, and the row lock that makes those checks hold under concurrency."""
+
+from annotator.models import Assignment, Round, RoundRater
+from smellsort.errors import RefusedError
+
+
+def hold_round(round_id: int) -> Round:
+    """The round as it is now. Other writers to it wait until this transaction ends."""
+    return Round.objects.select_for_update(no_key=True).get(pk=round_id)
+
+
+def hold_open_round(round_id: int) -> Round:
+    round = hold_round(round_id)
+    if round.closed_at:
+        raise RefusedError(f"“{round}” is closed. Start a new round that takes over its sessions.")
+    return round
+
+
+def lock_reason(assignment: Assignment) -> str:
+    """Why the rater can no longer change it, or nothing if they can."""
+    item = assignment.item
+    if item.round.closed_at:
+        return "The round is closed."
+    if item.excluded_reason:
+        return "This session was excluded from the round."
+    if item.locked_at:
+        return "This session has gone to adjudication."
+    if item.round.is_calibration and assignment.state == Assignment.State.SUBMITTED:
+        return "You have seen this session's gold answer."
+    if not RoundRater.objects.filter(round=item.round_id, rater=assignment.rater_id, finished_at=None).exists():
+        return "Your part in this round is finished."
+    return "This session was handed to someone else." if assignment.state == Assignment.State.RELEASED else ""

@@ -1,0 +1,88 @@
+"""A detector's findings, handed down to a round for its raters to accept or reject."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotator.models import Assignment, Round, Suggestion
+from annotator.reader.answers import find_quote
+from annotator.rounds.assigning import BATCH
+from annotator.rounds.locks import hold_open_round
+from ingest.models import Turn
+from smellsort.errors import RefusedError
+from workspace.audit.actions import record
+from workspace.models import Member
+
+
+@dataclass(frozen=True)
+class Suggested:
+    """`earlier_turn` is a turn's number. A quote that is not in the turn is dropped."""
+
+    turn: Turn
+    code_key: str
+    reason: str = ""
+    quote: str = ""
+    side: str = ""
+    earlier_turn: int | None = None
+
+
+@transaction.atomic
+def offer_suggestions(*, actor: Member | None, round: Round, detector: str, findings: Iterable[Suggested]) -> int:
+    """Replaces the round's suggestions with those findings that are about its sessions and codes, and counts them."""
+    _hold_unstarted(round)
+    items = {
+        (conversation_id, number): (item_id, numbers)
+        for item_id, conversation_id, numbers in round.items.values_list(
+            "pk", "session__conversation", "session__turn_numbers"
+        )
+        for number in numbers
+    }
+    rows = {}
+    for found in findings:
+        place = items.get((found.turn.conversation_id, found.turn.number))
+        if place and found.code_key in round.code_keys:
+            rows[found.turn.pk, found.code_key] = _suggestion(found, detector, *place)
+    Suggestion.objects.filter(item__round=round).delete()
+    Suggestion.objects.bulk_create(rows.values(), batch_size=BATCH)
+    _set_shown(round, actor, True, f"Turned on suggestions by {detector} in the round “{round}”")
+    return len(rows)
+
+
+@transaction.atomic
+def withdraw_suggestions(*, actor: Member | None, round: Round) -> None:
+    _hold_unstarted(round)
+    if round.shows_suggestions and Assignment.objects.filter(item__round=round, taken_at__isnull=False).exists():
+        raise RefusedError(f"A rater has seen the suggestions in “{round}”, so it must go on saying that it had them.")
+    Suggestion.objects.filter(item__round=round).delete()
+    _set_shown(round, actor, False, f"Turned off suggestions in the round “{round}”")
+
+
+def _hold_unstarted(round: Round) -> None:
+    hold_open_round(round.pk)
+    if round.is_open_coding or round.is_calibration:
+        raise RefusedError("Only a labelling round can show suggestions.")
+    if Assignment.objects.filter(item__round=round, state=Assignment.State.SUBMITTED).exists():
+        raise RefusedError(
+            f"Labels have been submitted in “{round}”, and all of a round's labels are made in the same way. "
+            "Start a new round to change the suggestions."
+        )
+
+
+def _set_shown(round: Round, actor: Member | None, shown: bool, summary: str) -> None:
+    round.shows_suggestions = shown
+    round.save(update_fields=["shows_suggestions"])
+    record(project=round.project, actor=actor, action="round.suggestions", summary=summary)
+
+
+def _suggestion(found: Suggested, detector: str, item_id: int, numbers: list[int]) -> Suggestion:
+    is_earlier = found.earlier_turn in [number for number in numbers if number < found.turn.number]
+    return Suggestion(
+        item_id=item_id,
+        turn=found.turn,
+        detector=detector[:200],
+        code_key=found.code_key,
+        reason=found.reason,
+        earlier_turn_number=found.earlier_turn if is_earlier else None,
+        **find_quote(found.turn, found.quote, found.side),
+    )
