@@ -1,11 +1,16 @@
 """What a detector is given and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from smellsort.chat import Session, Side
+from smellsort.codebook import Codebook
+from smellsort.detection.gold import GoldSession
+
+if TYPE_CHECKING:
+    from smellsort.llm import ModelClient
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +32,15 @@ class Detection:
 
     `judged` gives, by turn, the codes that were looked for. A turn or code that is absent is unscored, not clean.
     `doubts` are the suspicions that were too weak to report, `dropped` counts findings whose evidence did not
-    hold, and `failures` says why turns went unscored.
+    hold, and `failures` says why turns went unscored. `shortened` turns were judged without all that came before.
     """
 
     judged: Mapping[int, frozenset[str]]
     findings: tuple[Finding, ...] = ()
     doubts: tuple[Finding, ...] = ()
     dropped: int = 0
-    failures: tuple[str, ...] = ()
+    failures: Mapping[int, str] = field(default_factory=dict)
+    shortened: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +60,15 @@ class DetectorProfile:
 class DetectorOptions:
     """What a detector's factory is given; each takes what it needs.
 
-    A `live` detector judges a turn from that turn and the earlier ones alone.
+    A `live` detector judges a turn from that turn and the earlier ones alone. `examples` are the training
+    split of a release.
     """
 
     live: bool = False
     saved_model: Path | None = None
+    codebook: Codebook | None = None
+    examples: Sequence[GoldSession] = ()
+    client: "ModelClient | None" = None
 
 
 class Detector(Protocol):

@@ -9,6 +9,8 @@ GROUP = "smellsort.detectors"
 # Listed here and not in the package's metadata, so that a checkout that is not installed has them too.
 BUILT_IN = {
     "rules": "smellsort.detection.rules:from_options",
+    "learned": "smellsort.detection.learned:from_options",
+    "llm": "smellsort.detection.llm:from_options",
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from smellsort.chat import Session
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
 from smellsort.detection.rules import breakdown, compliance, cues, incomplete, repetition, rollback, signatures
-from smellsort.detection.rules.exchange import Exchange
+from smellsort.detection.rules.exchange import Exchange, read_exchanges
 
 VERSION = "1"
 THRESHOLD = 0.5
@@ -45,9 +45,9 @@ class RulesDetector:
         self.profile = DetectorProfile("rules", VERSION, CODES, sees_later_turns=not live, not_covered=NOT_COVERED)
 
     def detect(self, session: Session) -> Detection:
-        exchanges: list[Exchange] = []
-        for turn in session.turns:
-            exchanges.append(Exchange(turn, exchanges[-1] if exchanges else None))
+        return self.judge(read_exchanges(session))
+
+    def judge(self, exchanges: Sequence[Exchange]) -> Detection:
         suspicions: list[Finding] = []
         judged = {}
         for place, now in enumerate(exchanges):

@@ -1,9 +1,10 @@
 """A turn as the rules read it. Each view of it is worked out once, when a rule first asks."""
 
+import math
 import re
 from functools import cached_property
 
-from smellsort.chat import Turn
+from smellsort.chat import Session, Turn
 from smellsort.code_blocks import CodeBlock, code_blocks, prose
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.instructions import Instruction, update_instructions
@@ -122,6 +123,18 @@ class Exchange:
         """Whether the user's own words name an identifier, as it is written or as separate words."""
         parts = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+", name) or [name]
         return name.lower() in self.request or " ".join(parts).lower() in self.request
+
+
+def read_exchanges(session: Session) -> list[Exchange]:
+    exchanges: list[Exchange] = []
+    for turn in session.turns:
+        exchanges.append(Exchange(turn, exchanges[-1] if exchanges else None))
+    return exchanges
+
+
+def overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    """The cosine of two sets."""
+    return len(first & second) / math.sqrt(len(first) * len(second)) if first and second else 0.0
 
 
 def _own_words(line: str) -> str:

@@ -1,6 +1,5 @@
 """Repetitive response: the same code or answer again, although the user wanted something else."""
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
-from smellsort.detection.rules.exchange import Exchange
+from smellsort.detection.rules.exchange import Exchange, overlap
 from smellsort.detection.rules.listing import Listing, is_import
 
 CODE = "repetitive_response"
@@ -55,7 +54,7 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
 
 def _occasion(now: Exchange, before: Exchange, earlier: Sequence[Exchange]) -> _Occasion:
     if now.reports_failure:
-        is_alike = _overlap(now.request_terms, before.request_terms) >= 0.6
+        is_alike = overlap(now.request_terms, before.request_terms) >= 0.6
         is_same = is_alike or (before is earlier[-1] and before.reports_failure and cues.STILL.search(now.request))
         return _SAME_FAILURE if is_same else _FAILURE
     if cues.CLAIMS_FIX.search(now.opening):
@@ -67,7 +66,7 @@ def _occasion(now: Exchange, before: Exchange, earlier: Sequence[Exchange]) -> _
 
 def _restates(now: Exchange, before: Exchange) -> bool:
     """A request that differs in its input, as when a list is worked through, is a new one."""
-    is_alike = _overlap(now.request_terms, before.request_terms) >= 0.6
+    is_alike = overlap(now.request_terms, before.request_terms) >= 0.6
     return is_alike and len(now.prompt_terms - before.prompt_terms) <= 3 + len(now.prompt_terms) // 20
 
 
@@ -107,11 +106,11 @@ def _same_advice(now: Exchange, before: Exchange, occasion: _Occasion) -> Iterat
     is_revision = any(new.shares(old) >= 0.5 and len(new.rows) > 3 for new in now.listings for old in before.listings)
     if is_revision and now.statements != before.statements:
         return
-    overlap = _overlap(now.reply_terms, before.reply_terms)
-    score = min(0.95, 0.5 / occasion.weight + 1.5 * (overlap - occasion.same_advice))
-    if overlap >= 0.4 and score > 0.1:
+    shared = overlap(now.reply_terms, before.reply_terms)
+    score = min(0.95, 0.5 / occasion.weight + 1.5 * (shared - occasion.same_advice))
+    if shared >= 0.4 and score > 0.1:
         quote = max(now.explanation.split("\n"), key=len).strip()[:200]
-        yield min(score, 0.85), f"the answer shares {overlap:.0%} of its words with that", quote
+        yield min(score, 0.85), f"the answer shares {shared:.0%} of its words with that", quote
 
 
 def _started_over(now: Exchange, before: Exchange, score: float = 0.7) -> Iterator[Finding]:
@@ -121,7 +120,3 @@ def _started_over(now: Exchange, before: Exchange, score: float = 0.7) -> Iterat
         quote = now.listings[0].quote() if now.listings else reply.strip()[:200]
         reason = f"The user wanted more than turn {before.number} gave, yet the reply is all but the same."
         yield Finding(now.number, CODE, score, before.number, quote, reason)
-
-
-def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
-    return len(first & second) / math.sqrt(len(first) * len(second)) if first and second else 0.0

@@ -2,6 +2,7 @@
 
 from smellsort import Session, Turn
 from smellsort.detection import DetectorOptions, load_detector
+from smellsort.detection.gold import GoldSession
 
 
 def session(*exchanges, name="chat"):
@@ -19,3 +20,10 @@ def smells(*exchanges, live=False):
     for finding in findings:
         assert finding.quote and finding.quote in chat.turns[finding.turn - 1].text(finding.side)
     return [(finding.turn, finding.code, finding.earlier_turn) for finding in findings]
+
+
+def gold(name, *labels, split="train", texts=None):
+    """A session with a turn for each mapping from code to whether it is there."""
+    chat = session(*(texts or [(f"Prompt {n}", f"Reply {n}") for n in range(len(labels))]), name=name)
+    cells = {(turn, code): bool(value) for turn, each in enumerate(labels, 1) for code, value in each.items()}
+    return GoldSession(chat, cells, split)

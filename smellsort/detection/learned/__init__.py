@@ -1,0 +1,7 @@
+"""The `learned` detector: a logistic regression for each code of any taxonomy, on words and the rules' signals."""
+
+from smellsort.detection.learned.detector import LearnedDetector, from_options
+from smellsort.detection.learned.model import Model
+from smellsort.detection.learned.training import cross_validate, train
+
+__all__ = ["LearnedDetector", "Model", "cross_validate", "from_options", "train"]

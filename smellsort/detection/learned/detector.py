@@ -1,0 +1,85 @@
+"""A trained model at work, with the signals and words that weighed most as each finding's reason."""
+
+from smellsort.chat import Session, Side, Turn
+from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
+from smellsort.detection.learned.model import Classifier, Model
+from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.errors import InputError
+
+_DOUBT = 0.35
+
+
+class LearnedDetector:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        thresholds = {code: round(each.threshold, 4) for code, each in model.classifiers.items()}
+        self.profile = DetectorProfile(
+            "learned",
+            VERSION,
+            tuple(model.classifiers),
+            sees_later_turns=not model.live,
+            not_covered=model.not_covered,
+            trained_on=model.trained_on,
+            settings={"seed": model.seed, "thresholds": thresholds},
+        )
+
+    def detect(self, session: Session) -> Detection:
+        return self.judge(session, session_features(session, live=self.model.live))
+
+    def judge(self, session: Session, rows: list[Features]) -> Detection:
+        judged, suspicions = {}, []
+        for turn, row in zip(session.turns, rows, strict=True):
+            usable = {
+                code: each for code, each in self.model.classifiers.items() if turn.text(_side(each, turn)).strip()
+            }
+            judged[turn.number] = frozenset(usable)
+            for code, classifier in usable.items():
+                score = _score(classifier, row)
+                if score >= _DOUBT and (row.closest_turn or not classifier.needs_earlier_turn):
+                    suspicions.append(_finding(turn, row, code, classifier, score))
+        findings = tuple(each for each in suspicions if each.score >= 0.5)
+        return Detection(judged, findings, doubts=tuple(each for each in suspicions if each.score < 0.5))
+
+
+def from_options(options: DetectorOptions) -> LearnedDetector:
+    if options.saved_model is None:
+        raise InputError("The learned detector needs a saved model. `smellsort train --out FILE` writes one.")
+    try:
+        model = Model.from_bytes(options.saved_model.read_bytes(), str(options.saved_model))
+    except OSError as error:
+        raise InputError(f"{options.saved_model} cannot be read: {error.strerror}.") from None
+    if options.live and not model.live:
+        raise InputError("This model was trained with later turns in view. Train it with --live to use it live.")
+    return LearnedDetector(model)
+
+
+def _side(classifier: Classifier, turn: Turn) -> Side:
+    is_prompt = classifier.applies_to == "prompt" or (classifier.applies_to == "either" and not turn.reply.strip())
+    return "prompt" if is_prompt else "reply"
+
+
+def _score(classifier: Classifier, row: Features) -> float:
+    """The probability, stretched so that the threshold lies at 0.5 for every code."""
+    probability, threshold = classifier.probability(row), min(max(classifier.threshold, 1e-6), 1 - 1e-6)
+    if probability < threshold:
+        return probability / threshold / 2
+    return 0.5 + (probability - threshold) / (1 - threshold) / 2
+
+
+def _finding(turn: Turn, row: Features, code: str, classifier: Classifier, score: float) -> Finding:
+    weights = classifier.contributions(row).tolist()
+    side = _side(classifier, turn)
+    signals = [name for weight, name in sorted(zip(weights, SIGNALS, strict=False), reverse=True)[:3] if weight > 0.05]
+    ranked = sorted(zip(weights[len(SIGNALS) :], row.words, strict=True), reverse=True)[:4]
+    words = [word for weight, word in ranked if weight > 0]
+    grounds = signals + ([f"words that start {', '.join(f'“{stem}”' for _, stem in words)}"] if words else [])
+    reason = (
+        f"Like the training examples in: {'; '.join(grounds)}." if grounds else "Most training turns had this code."
+    )
+    if by_rule := row.by_rules.get(code):
+        reason = f"{reason} {by_rule.reason}"
+        return Finding(turn.number, code, score, by_rule.earlier_turn, by_rule.quote, reason, by_rule.side)
+    stems = [stem for where, stem in words if where == side]
+    line = max(turn.text(side).strip().split("\n"), key=lambda line: sum(stem in line.lower() for stem in stems))
+    earlier_turn = row.closest_turn if classifier.needs_earlier_turn else None
+    return Finding(turn.number, code, score, earlier_turn, line.strip()[:200], reason, side)

@@ -1,0 +1,130 @@
+"""Asking the judge, and keeping only the findings whose evidence is in the chat."""
+
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+
+from smellsort.chat import Session, Side, Turn
+from smellsort.codebook import Codebook, builtin_codebook
+from smellsort.detection.gold import GoldSession
+from smellsort.detection.llm.answer import Claim, JudgedTurn, Judgement
+from smellsort.detection.llm.prompt import judge_prompt
+from smellsort.detection.llm.windows import Window, windows
+from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.encoding import storable
+from smellsort.errors import InputError
+from smellsort.llm import CallError, ContextOverflowError, Estimate, Message, ModelClient, system, user
+from smellsort.masking import mask
+
+VERSION = "1"
+WINDOW = 48_000
+_SMALLEST_WINDOW = 1500
+_ANSWER_TOKENS_A_TURN = 60
+
+Outcome = tuple[Window, list[JudgedTurn] | CallError]
+
+
+class LlmDetector:
+    """`window` is in characters of chat, and is halved whenever the model says that a request does not fit."""
+
+    def __init__(
+        self,
+        client: ModelClient,
+        codebook: Codebook,
+        examples: Sequence[GoldSession] = (),
+        *,
+        live: bool = False,
+        window: int = WINDOW,
+    ) -> None:
+        self.client, self.codebook, self.live, self.window = client, codebook, live, window
+        self.prompt, shown = judge_prompt(codebook, examples)
+        settings = {"model": client.model, "temperature": client.temperature, "window": window}
+        self.profile = DetectorProfile(
+            "llm",
+            VERSION,
+            tuple(code.key for code in codebook.labels),
+            sees_later_turns=not live,
+            trained_on=shown,
+            settings=settings | {"prompt_sha256": sha256(self.prompt.encode()).hexdigest()},
+        )
+
+    def estimate(self, session: Session) -> Estimate:
+        calls = windows(session.turns, self.window, one_by_one=self.live)
+        costs = (Estimate.of_call(self._messages(each), _ANSWER_TOKENS_A_TURN * len(each.judged)) for each in calls)
+        return sum(costs, Estimate())
+
+    def detect(self, session: Session) -> Detection:
+        # Masked before it is cut into parts or escaped, either of which could hide a secret from the client.
+        masked = [Turn(turn.number, mask(turn.prompt), mask(turn.reply)) for turn in session.turns]
+        claims: list[tuple[int, Claim]] = []
+        failures: dict[int, str] = {}
+        shortened = set()
+        for window, outcome in self._ask(masked, 0, self.window):
+            numbers = [turn.number for turn in window.judged]
+            if isinstance(outcome, CallError):
+                failures |= dict.fromkeys(numbers, str(outcome))
+            else:
+                claims += [(each.turn, claim) for each in outcome if each.turn in numbers for claim in each.findings]
+                shortened.update(numbers if window.is_shortened else ())
+        checked = [self._finding(session, number, claim) for number, claim in claims if number not in failures]
+        best = {(each.turn, each.code): each for each in sorted(filter(None, checked), key=lambda each: each.score)}
+        return Detection(
+            {turn.number: self._judgeable(turn) for turn in session.turns if turn.number not in failures},
+            tuple(best[cell] for cell in sorted(best)),
+            dropped=checked.count(None),
+            failures=failures,
+            shortened=frozenset(shortened - failures.keys()),
+        )
+
+    def _ask(self, turns: Sequence[Turn], start: int, size: int) -> Iterator[Outcome]:
+        places = {turn.number: place for place, turn in enumerate(turns)}
+        for window in windows(turns, size, start=start, one_by_one=self.live):
+            try:
+                yield window, self._judgement(window).turns
+            except CallError as error:
+                if isinstance(error, ContextOverflowError) and size > _SMALLEST_WINDOW:
+                    smaller = max(min(size, len(window.as_json())) // 2, _SMALLEST_WINDOW)
+                    yield from self._ask(turns, places[window.judged[0].number], smaller)
+                    return
+                yield window, error
+
+    def _judgement(self, window: Window) -> Judgement:
+        def check(answer: Judgement) -> None:
+            if missing := {turn.number for turn in window.judged} - {each.turn for each in answer.turns}:
+                raise ValueError(f"there is no entry for turn {min(missing)}")
+            if unknown := {claim.code for each in answer.turns for claim in each.findings} - {*self.profile.codes}:
+                raise ValueError(f"{min(unknown)[:60]!r} is not a key of the codebook")
+
+        return self.client.ask(self._messages(window), Judgement, check=check)
+
+    def _messages(self, window: Window) -> list[Message]:
+        return [system(self.prompt), user(window.as_json())]
+
+    def _judgeable(self, turn: Turn) -> frozenset[str]:
+        return frozenset(key for key in self.profile.codes if any(turn.text(side).strip() for side in self._sides(key)))
+
+    def _sides(self, key: str) -> tuple[Side, ...]:
+        applies_to = self.codebook[key].applies_to
+        return ("reply", "prompt") if applies_to == "either" else (applies_to,)
+
+    def _finding(self, session: Session, number: int, claim: Claim) -> Finding | None:
+        turns = {turn.number: turn for turn in session.turns}
+        earlier = claim.earlier_turn if claim.earlier_turn in turns and claim.earlier_turn < number else None
+        if not claim.quote.strip() or (self.codebook[claim.code].needs_earlier_turn and earlier is None):
+            return None
+        # Models reflow white space when they quote.
+        pattern = re.compile(r"\s+".join(map(re.escape, claim.quote.split())))
+        sides: tuple[Side, ...] = ("prompt", "reply")
+        for side in sorted(sides, key=lambda side: side not in self._sides(claim.code)):
+            text = turns[number].text(side)
+            if found := pattern.search(mask(text)):
+                score = min(claim.confidence, 1.0) if claim.confidence > 0 else 0.0
+                quote = text[found.start() : found.end()]
+                return Finding(number, claim.code, score, earlier, quote, storable(claim.reason), side)
+        return None
+
+
+def from_options(options: DetectorOptions) -> LlmDetector:
+    if options.client is None:
+        raise InputError("The llm detector needs a model. Name one with --model.")
+    return LlmDetector(options.client, options.codebook or builtin_codebook(), options.examples, live=options.live)
