@@ -12,6 +12,9 @@ from smellsort_site import environment
 
 HOME = environment.home()
 PUBLIC_URL = environment.public_url()
+DEFAULT_PORT = 8000
+TRUSTED_PROXY = os.environ.get("SMELLSORT_TRUSTED_PROXY", "")
+SERVER_THREADS = 8
 BROKER_URL = os.environ.get("SMELLSORT_BROKER_URL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("SMELLSORT_JOB_LEASE_SECONDS", "30"))
 
@@ -102,6 +105,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SIGN_IN_BACKEND = AUTHENTICATION_BACKENDS[-1]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 # Cookies ignore the port, so the default names would clash with other Django apps on localhost.
@@ -111,6 +115,7 @@ CSRF_FAILURE_VIEW = "workspace.web.failures.csrf_failure"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "workspace.people.forms.throttled_name"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True

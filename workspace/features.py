@@ -17,7 +17,7 @@ def feature_modules(name: str) -> list[ModuleType]:
         import_module(f"{app}.{file.parent.name}.{name}")
         for app in settings.PROJECT_APPS
         for file in sorted(Path(apps.get_app_config(app).path).glob(f"*/{name}.py"))
-        if file.parent.name != "models"
+        if file.parent.name not in ("models", "web")
     ]
 
 

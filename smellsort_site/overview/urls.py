@@ -4,6 +4,12 @@ from smellsort_site.overview import views
 from workspace.models import Role
 from workspace.web.navigation import NavItem, Section
 
-nav = [NavItem(Section.START, 10, "Overview", "overview", Role.ANNOTATOR)]
+nav = [
+    NavItem(Section.START, 10, "Overview", "overview", Role.EXPERT),
+    NavItem(Section.START, 20, "My work", "my-work", Role.ANNOTATOR),
+]
 
-pages = [path("", views.overview, name="overview")]
+pages = [
+    path("", views.overview, name="overview"),
+    path("work/", views.my_work, name="my-work"),
+]

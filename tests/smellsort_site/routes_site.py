@@ -7,4 +7,5 @@ def routes(team):
         Route("api-schema", {"GET": SIGNED_IN}),
         Route("api-docs", {"GET": SIGNED_IN}),
         Route("overview", {"GET": ANNOTATOR}),
+        Route("my-work", {"GET": ANNOTATOR}),
     ]

@@ -119,7 +119,8 @@ def run_job(job_id: int, listener: Listener | None = None) -> None:
         _put_back(job)
         raise
     except (OperationalError, InterfaceError) as error:
-        connection.close_if_unusable_or_obsolete()
+        if connection.connection and not connection.is_usable():
+            connection.close()
         _retry_or_fail(job, describe_outage(error))
     except Exception as error:
         _finish(job, Job.State.FAILED, error=_explain(job, error))

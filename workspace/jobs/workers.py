@@ -4,6 +4,8 @@ import logging
 import os
 import socket
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -29,6 +31,13 @@ def check_in() -> None:
     Worker.objects.update_or_create(name=f"{socket.gethostname()}:{os.getpid()}", defaults={"seen_at": Now()})
     Worker.objects.filter(seen_at__lt=Now() - timedelta(days=1)).delete()
     _fail_abandoned_commands()
+
+
+@contextmanager
+def checked_in() -> Iterator[None]:
+    check_in()
+    with leases.repeating(check_in):
+        yield
 
 
 def _fail_abandoned_commands() -> None:

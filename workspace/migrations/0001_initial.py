@@ -219,6 +219,16 @@ class Migration(migrations.Migration):
                 ("note", models.CharField(blank=True, max_length=100)),
                 ("expires_at", models.DateTimeField()),
                 (
+                    "issuer",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         blank=True,

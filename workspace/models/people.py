@@ -32,6 +32,7 @@ class AccessLink(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, null=True, blank=True, related_name="+")
     role = models.CharField(max_length=10, choices=Role, blank=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
     note = models.CharField(max_length=100, blank=True)
     expires_at = models.DateTimeField()
 

@@ -1,1 +1,1 @@
-"""Projects and their members."""
+"""Projects, and the actions on their members."""

@@ -6,7 +6,7 @@ from django.utils.text import slugify
 
 from smellsort.errors import InputError, RefusedError
 from workspace.audit.actions import record
-from workspace.models import Member, Project, Role, User
+from workspace.models import AccessLink, Member, Project, Role, User
 from workspace.names import checked_name
 from workspace.projects.queries import may_create_projects, people
 
@@ -81,9 +81,11 @@ def rater_named(*, project: Project, name: str, kind: Member.Kind, role: Role = 
 
 
 @transaction.atomic
-def change_role(*, actor: Member, member: Member, role: Role) -> None:
-    if role != Role.OWNER:
-        keep_an_owner(member)
+def update_member(*, actor: Member, member: Member, role: Role, languages: list[str]) -> None:
+    set_languages(member=member, languages=languages)
+    if role == member.role:
+        return
+    _step_down(member)
     member.role = role
     member.save(update_fields=["role"])
     record(project=member.project, actor=actor, action="member.role", summary=f"Made {member.name} an {role}")
@@ -92,18 +94,21 @@ def change_role(*, actor: Member, member: Member, role: Role) -> None:
 @transaction.atomic
 def remove_member(*, actor: Member, member: Member) -> None:
     """They lose access, and their work stays."""
-    keep_an_owner(member)
+    _step_down(member)
     member.is_active = False
     member.save(update_fields=["is_active"])
     record(project=member.project, actor=actor, action="member.removed", summary=f"Removed {member.name}")
 
 
 def set_languages(*, member: Member, languages: list[str]) -> None:
+    """Spelt as conversations' languages are, such as “Chinese”."""
     member.languages = sorted({language.strip().title() for language in languages if language.strip()})
     member.save(update_fields=["languages"])
 
 
-def keep_an_owner(leaver: Member) -> None:
+def _step_down(leaver: Member) -> None:
+    """Keeps the project an owner, and cancels the links with which a former one could come back."""
     owners = list(people(leaver.project).filter(role=Role.OWNER).select_for_update())
     if owners == [leaver]:
         raise RefusedError(f"{leaver.name} is the only owner of “{leaver.project.name}”. Make another owner first.")
+    AccessLink.objects.filter(issuer__memberships=leaver, project=leaver.project).delete()

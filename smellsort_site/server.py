@@ -1,0 +1,39 @@
+"""The production web server, Waitress, which runs on Linux, macOS and Windows alike."""
+
+import socket
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from smellsort.errors import RefusedError
+
+MAX_UPLOAD_BYTES = 32 * 1024**3
+
+
+def create_server(host: str, port: int) -> tuple[Any, int]:
+    """A server that is already listening, and its port."""
+    listener = _listen(host, port)
+    options: dict[str, Any] = {"url_scheme": "https" if settings.PUBLIC_URL.startswith("https:") else "http"}
+    if settings.TRUSTED_PROXY:
+        options |= {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for"}
+    server = waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=settings.SERVER_THREADS,
+        connection_limit=500,
+        max_request_body_size=MAX_UPLOAD_BYTES,
+        ident="smellsort",
+        **options,
+    )
+    return server, listener.getsockname()[1]
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise RefusedError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with --host or --port."
+        ) from None

@@ -1,0 +1,1 @@
+"""The owner's view of a project's people: roles, languages, invitations and reset links."""
