@@ -24,7 +24,7 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
         return
     for new in now.listings:
         version = last_version(new, earlier)
-        if new.language in _NO_BEHAVIOUR or not version or not is_full_rewrite(new, version[1]):
+        if not version or not is_full_rewrite(new, version[1]) or new.language in _NO_BEHAVIOUR:
             continue
         before, old = version
         # What the user's own copy of the code lacks, the reply did not drop.
@@ -72,6 +72,8 @@ def _lost_behaviour(
 ) -> Iterator[tuple[float, str, str]]:
     """Runs of statements that were taken out with nothing in their place."""
     rows = list(new.rows)
+    # Where a whole definition went, the other rule has the say.
+    headers = {old.rows.get(each.first_row) for each in old.outline.definitions}
     edits = LCSseq.opcodes(old.sequence, new.sequence).as_list()
     for place, (tag, start, end, at, _) in enumerate(edits):
         if tag != "delete" or any(edit[0] == "insert" for edit in edits[max(place - 1, 0) : place + 2]):
@@ -79,7 +81,12 @@ def _lost_behaviour(
         gone = [s for s in old.sequence[start:end] if s in lost and not is_import(s) and not _OUTPUT_ONLY.match(s)]
         names = {name for statement in gone for name in _NAME.findall(old.quote_of(statement))}
         vanished = {name for name in names if name not in now.turn.reply}
-        if len(gone) < 2 or not vanished or any(now.mentions(name) for name in vanished):
+        if (
+            len(gone) < 2
+            or not headers.isdisjoint(gone)
+            or not vanished
+            or any(now.mentions(name) for name in vanished)
+        ):
             continue
         # Taking code out is one way to mend a failure, and a snippet may simply stop early.
         score = 0.4 if now.reports_failure or at in (0, len(rows)) else 0.6

@@ -6,13 +6,11 @@ from collections.abc import Iterator, Sequence
 from smellsort.detection.protocol import Finding
 from smellsort.detection.rules.exchange import Exchange
 from smellsort.detection.rules.instructions import Instruction
-from smellsort.detection.rules.listing import Listing, is_import
+from smellsort.detection.rules.listing import Listing, is_import, kindred
 from smellsort.detection.rules.subjects import CONCEPTS, PROGRAMMING_LANGUAGES, REPLY_LANGUAGES, is_used, trace_of
 
 OMISSION = "must_do_omission"
 VIOLATION = "must_not_violation"
-# A block in one of these passes for the other often enough, in a guess and in a fence's tag.
-_KINDRED = ({"C", "C++"}, {"JavaScript", "TypeScript"})
 _CAN_BE_REQUIRED = frozenset({"comments", "docstrings", "type hints", "semicolons", "error handling"})
 _LETTER = re.compile(r"[^\W\d_]")
 
@@ -91,12 +89,10 @@ def _wrong_names(demand: Instruction, main: Listing) -> Iterator[Lapse]:
 
 
 def _wrong_language(demand: Instruction, now: Exchange, main: Listing) -> Iterator[Lapse]:
-    wanted = next((kin for kin in _KINDRED if demand.subject in kin), {demand.subject})
     used = {listing.language for listing in now.listings}
-    is_tagged = f"```\n{main.code}" not in now.turn.reply and not _is_all_code(now)
-    if main.language in PROGRAMMING_LANGUAGES and not used & wanted and not now.pastes_code:
+    if main.language in PROGRAMMING_LANGUAGES and not used & kindred(demand.subject) and not now.pastes_code:
         is_asked = main.language.lower() in now.request
-        yield 0.55 if is_tagged and not is_asked else 0.25, main.quote(), f"the code is in {main.language}"
+        yield 0.55 if main.tagged_language and not is_asked else 0.25, main.quote(), f"the code is in {main.language}"
 
 
 def _dropped_library(demand: Instruction, now: Exchange, main: Listing, earlier: Sequence[Exchange]) -> Iterator[Lapse]:

@@ -9,7 +9,7 @@ from smellsort.code_blocks import CodeBlock, code_blocks, prose
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.instructions import Instruction, update_instructions
 from smellsort.detection.rules.listing import Listing, statement_of
-from smellsort.languages import NOT_CODE, block_language, code_lines, guess_language
+from smellsort.languages import code_lines
 
 _CODE_LIKE = re.compile(
     r"^(?:\s{2,}|\t|[#<@$}{)\]]|//|/\*"
@@ -20,7 +20,12 @@ _BEFORE_CODE = re.compile(
     r"(?!import|from|public|private|static|export|async|for |if )((?:[^\W\d_]+[,.:]? ){3,}|[^\x00-\x7f]{4,})"
 )
 _AFTER_CODE = re.compile(r"[;})>]\s+((?!as |for |in |if |else|throws |const|from )[^;{}()<>=]{8,})$")
-_MAY_DEFINE = re.compile(r"\bclass (\w+)|(?<![.\w])(\w+)(?: ?[(<]| = (?:async|function|\(|\w+ =>))")
+_MAY_DEFINE = re.compile(
+    r"^[ \t]*+(?:(?:[\w<>\[\],*&:?]++ ++|\([^()\n]*+\) ){1,6}[*&]?(?:\w++(?:::|[.:]))?(\w++)(?: ?[(<:{]| ex| im|$)"
+    r"|(\w++)\(.*\{$|(?:\w++ ){0,2}(\w++) (?:=|<-) (?:async|function|\(|\w++ =>))",
+    re.MULTILINE,
+)
+_OUTPUT_TAGS = frozenset({"text", "plaintext", "output", "log", "markdown", "md", "csv"})
 _SPACELESS = "\u3040-\u30ff\u4e00-\u9fff"
 _LETTER = rf"[^\W\d_{_SPACELESS}]"
 _STEM = re.compile(rf"({_LETTER}{{3,6}}|\d\d+){_LETTER}*")
@@ -81,10 +86,10 @@ class Exchange:
     @cached_property
     def listings(self) -> list[Listing]:
         reply = self.turn.reply
-        found = [Listing(block.code, block_language(block)) for block in self._blocks]
-        if not found and code_lines(reply) >= max(4, reply.count("\n") / 3):
-            found = [Listing(reply, guess_language(reply))]
-        return [listing for listing in found if listing.rows and (listing.language != NOT_CODE or len(found) == 1)]
+        found = [Listing(block.code, block.tag) for block in self._blocks if block.tag not in _OUTPUT_TAGS]
+        if not self._blocks and code_lines(reply) >= max(4, reply.count("\n") / 3):
+            found = [Listing(reply)]
+        return [listing for listing in found if listing.rows]
 
     @cached_property
     def statements(self) -> frozenset[str]:
@@ -96,8 +101,8 @@ class Exchange:
 
     @cached_property
     def possible_definitions(self) -> frozenset[str]:
-        """A cheap superset of the names that the code defines."""
-        return frozenset(first or second for first, second in _MAY_DEFINE.findall(self.code))
+        """A cheap guess, which errs towards too many, at the names that the code defines."""
+        return frozenset(map("".join, _MAY_DEFINE.findall(self.code)))
 
     @cached_property
     def is_cut_off(self) -> bool:

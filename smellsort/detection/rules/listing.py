@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from smellsort.detection.rules.outline import Definition, Outline, outline
+from smellsort.languages import guess_language, tag_language
 
 _COMMENT_LINE = re.compile(
     r"#(?!include|define|if|endif|pragma|\[|[\w-]+\s*\{)|//|/\*|\*(?:\s|/|$)|<!--|--\s|'\s|%\s|\{/\*"
@@ -36,11 +37,25 @@ def is_import(statement: str) -> bool:
     return bool(_IMPORT.match(statement))
 
 
+def kindred(language: str) -> set[str]:
+    return next((kin for kin in ({"C", "C++"}, {"JavaScript", "TypeScript"}) if language in kin), {language})
+
+
 class Listing:
-    def __init__(self, code: str, language: str) -> None:
+    def __init__(self, code: str, tag: str = "") -> None:
         self.code = code
-        self.language = language
+        self.tagged_language = tag_language(tag)
         self.lines = code.split("\n")
+
+    @cached_property
+    def language(self) -> str:
+        return self.tagged_language or guess_language(self.code)
+
+    def may_share_language(self, other: "Listing") -> bool:
+        """A guess from a few lines counts for nothing, and some languages pass for each other."""
+        if not all(each.tagged_language or len(each.rows) > 8 for each in (self, other)):
+            return True
+        return other.language in kindred(self.language)
 
     @cached_property
     def rows(self) -> dict[int, str]:

@@ -12,7 +12,7 @@ from smellsort.detection.rules.listing import Listing, is_import
 from smellsort.detection.rules.versions import versions
 
 CODE = "code_rollback"
-_SHORTEST = 10
+_SHORTEST = 6
 
 
 def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
@@ -23,9 +23,9 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
         for (fixer, fixed), (origin, original) in pairwise(history):
             since = [each for each in (*earlier, now) if each.number > fixer.number]
             for old, new in _replacements(original, fixed):
-                returned = [s for s in old if s not in fixer.statements and len(s) >= _SHORTEST and not is_import(s)]
+                returned = [s for s in old if _has_returned(s, fixer, fixed, listing)]
                 undone = set(new) - origin.statements
-                if not returned or not undone or not listing.statements.issuperset(returned) or undone & now.statements:
+                if len(returned) < max(1, len(old) / 2) or not undone or undone & now.statements:
                     continue
                 # The user brought it back themselves, or an earlier reply did and has the finding.
                 if any(
@@ -36,6 +36,13 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
                 reason = f"Turn {fixer.number} had replaced this line of turn {origin.number} with `{replacement}`."
                 score = _score(now, fixer, listing, original)
                 yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(returned[0]), reason)
+
+
+def _has_returned(statement: str, fixer: Exchange, fixed: Listing, listing: Listing) -> bool:
+    if len(statement) < _SHORTEST or is_import(statement):
+        return False
+    kept = fixed.sequence.count(statement)
+    return listing.sequence.count(statement) > kept and (kept > 0 or statement not in fixer.statements)
 
 
 def _replacements(old: Listing, new: Listing) -> Iterator[tuple[list[str], list[str]]]:

@@ -67,14 +67,14 @@ def _callables(exchange: Exchange) -> dict[str, list[_Callable]]:
 
 def _calls_to(exchange: Exchange, form: _Callable, name: str) -> Iterator[tuple[Listing, Call]]:
     for listing in exchange.listings:
-        if listing.language == form.listing.language:
+        if listing.may_share_language(form.listing):
             yield from ((listing, c) for c in listing.outline.calls if c.name == name and _reaches(c, form, listing))
 
 
 def _reaches(call: Call, form: _Callable, listing: Listing) -> bool:
     """Whether the call is to this definition, and not to a library's of the same name."""
     if not call.is_member:
-        return not form.is_method or listing.language in _IMPLICIT_RECEIVER
+        return not form.is_method or form.listing.language in _IMPLICIT_RECEIVER
     line = listing.lines[call.row]
     is_own = any(receiver + call.name in line for receiver in ("self.", "this.", "this->"))
     return form.is_method and (is_own or bool(_COMPOUND_NAME.search(call.name))) and "super" not in line
@@ -107,7 +107,7 @@ def _redefinitions(
     now: Exchange, before: Exchange, old: list[_Callable], new: list[_Callable]
 ) -> Iterator[tuple[float, str, str]]:
     form = new[0]
-    if form.listing.language != old[0].listing.language or form.signature.text == old[0].signature.text:
+    if not form.listing.may_share_language(old[0].listing) or form.signature.text == old[0].signature.text:
         return
     change = f"`{form.name}{old[0].signature.text}` of turn {before.number} becomes `{form.name}{form.signature.text}`"
     calls = list(_calls_to(now, form, form.name))

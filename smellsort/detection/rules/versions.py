@@ -25,8 +25,8 @@ def last_version(listing: Listing, earlier: Sequence[Exchange]) -> tuple[Exchang
 
 def is_full_rewrite(new: Listing, old: Listing) -> bool:
     """Whether `new` is offered in place of `old`: it leaves nothing out by a remark, and starts as a file does."""
-    if new.elision or old.shares(new) < 0.5 or new.language != old.language:
+    if new.elision or old.shares(new) < 0.5 or not new.may_share_language(old):
         return False
     if any(map(is_import, old.sequence)):
         return any(map(is_import, new.sequence))
-    return old.sequence[0] in new.statements and old.sequence[-1] in new.statements
+    return old.sequence[0] in new.statements and (old.sequence[-1] in new.statements or len(new.rows) > 10)
