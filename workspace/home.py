@@ -1,7 +1,7 @@
 """Sets the data folder and the database up for a command that needs them."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from django.conf import settings
@@ -18,18 +18,19 @@ MIGRATION_LOCK_KEY = 0x5E11_5027
 
 
 def prepare_home() -> None:
-    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _only_one_process():
+    with locked_home():
         loader = MigrationLoader(connection)
-        _refuse_newer_data(loader)
+        refuse_newer_data(loader.applied_migrations)
         if set(loader.graph.nodes) - set(loader.applied_migrations):
             if loader.applied_migrations and connection.vendor == "sqlite":
                 _copy_sqlite()
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+            migrate()
 
 
 @contextmanager
-def _only_one_process() -> Iterator[None]:
+def locked_home() -> Iterator[None]:
+    """Creates the data folder, and lets one process at a time change the tables."""
+    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
     if connection.vendor == "sqlite":
         with FileLock(settings.HOME / "migration.lock"):
             yield
@@ -43,8 +44,12 @@ def _only_one_process() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK_KEY])
 
 
-def _refuse_newer_data(loader: MigrationLoader) -> None:
-    unknown = sorted(set(loader.applied_migrations) - set(loader.disk_migrations))
+def migrate() -> None:
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def refuse_newer_data(migrations: Iterable[tuple[str, str]]) -> None:
+    unknown = sorted(set(migrations) - set(MigrationLoader(None).disk_migrations))
     if unknown:
         raise RefusedError(
             f"This data was written by a newer Smellsort than {__version__}: it has the migration "

@@ -12,7 +12,7 @@ const STATES = {
 };
 
 export class Outbox {
-  #prefix; #indicator; #onSaved; #onRefused; #queue; #sending = null; #timer; #failures = 0; #count = 0;
+  #prefix; #indicator; #onSaved; #onRefused; #queue = []; #sending = null; #timer; #failures = 0; #count = 0;
 
   /** `name` must tell members apart. `indicator` is an element that shows the state. */
   constructor(name, { indicator, onSaved = () => {}, onRefused = (entry, error) => toast(error.message) }) {
@@ -20,10 +20,13 @@ export class Outbox {
     this.#indicator = indicator;
     this.#onSaved = onSaved;
     this.#onRefused = onRefused;
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-    this.#queue = keys.sort().map((key) => JSON.parse(localStorage.getItem(key)));
-    addEventListener("online", () => this.#flush());
-    addEventListener("focus", () => this.#flush());
+    this.#adoptStored();
+    for (const event of ["online", "focus"]) {
+      addEventListener(event, () => {
+        this.#adoptStored();
+        this.#flush();
+      });
+    }
     addEventListener("beforeunload", (event) => this.#queue.some((entry) => entry.unstored) && event.preventDefault());
     queueMicrotask(() => this.#flush());
   }
@@ -46,6 +49,14 @@ export class Outbox {
     if (replaces && last?.replaces === replaces && !last.tried) this.#drop(last);
     this.#queue.push(entry);
     this.#flush();
+  }
+
+  /** Takes over what an earlier page or another tab, perhaps closed by now, has not had answered. */
+  #adoptStored() {
+    const known = new Set(this.#queue.map((entry) => entry.key));
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix) && !known.has(key));
+    this.#queue.push(...keys.map((key) => JSON.parse(localStorage.getItem(key))).filter(Boolean));
+    this.#queue.sort((one, other) => (one.key < other.key ? -1 : 1));
   }
 
   async #flush() {

@@ -17,5 +17,5 @@ class BearerAuthentication(TokenAuthentication):
 
 
 class BearerScheme(TokenScheme):
-    target_class = BearerAuthentication
+    target_class = f"{__name__}.BearerAuthentication"
     priority = 1
