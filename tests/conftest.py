@@ -3,14 +3,31 @@ import os
 import pytest
 
 from tests.browser import browser, job_thread
+from tests.deployment import Deployment
+from tests.services import own_postgres, own_redis, small_disk
 from tests.team import make_team
 
-__all__ = ["browser", "job_thread"]
+__all__ = ["browser", "job_thread", "own_postgres", "own_redis", "small_disk"]
 
 
 @pytest.fixture
 def team(db):
     return make_team()
+
+
+@pytest.fixture
+def laptop(tmp_path):
+    """SQLite, with the jobs in a child of `serve`."""
+    with Deployment(tmp_path / "laptop", SMELLSORT_JOB_LEASE_SECONDS="3") as deployment:
+        yield deployment
+
+
+@pytest.fixture
+def team_server(tmp_path, own_postgres, own_redis):
+    """PostgreSQL, with the jobs in Celery workers that the test starts."""
+    services = {"SMELLSORT_DATABASE_URL": own_postgres.new_database(), "SMELLSORT_BROKER_URL": own_redis.url}
+    with Deployment(tmp_path / "server", SMELLSORT_JOB_LEASE_SECONDS="3", **services) as deployment:
+        yield deployment
 
 
 @pytest.fixture(autouse=True)
