@@ -20,9 +20,11 @@ MANAGE = [sys.executable, str(Path(__file__).resolve().parent.parent / "manage.p
 # Accounts with tokens and no passwords, since hashing fifty passwords would take most of a test's time.
 ENROL = """
 import json
+from workspace.home import prepare_home
 from workspace.models import Role, User
 from workspace.projects.actions import add_member, get_or_create_project
 from workspace.tokens.actions import create_token
+prepare_home()
 project = get_or_create_project(name={project!r})
 users = [User.objects.create(username=f"{role}-{{number}}") for number in range({count})]
 members = [add_member(project=project, user=user, role=Role({role!r})) for user in users]

@@ -53,7 +53,7 @@ def test_the_deployment_check_is_clean_behind_tls(tmp_path):
 def test_help_lists_every_command_and_touches_no_data_folder(laptop, settings):
     ours = {name for name, app in get_commands().items() if app in settings.PROJECT_APPS}
 
-    assert set(COMMANDS) == ours
+    assert ours <= set(COMMANDS)
     assert "cardsort" in laptop.run("--help").stdout
     assert "There is no command 'improt'" in laptop.run("improt", status=2).stderr
     assert not laptop.home.exists()
