@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.exchange import Exchange
-from smellsort.detection.rules.listing import Listing, is_import
+from smellsort.detection.rules.listing import Listing, is_import, only_prints
 from smellsort.detection.rules.outline import Definition
 from smellsort.detection.rules.versions import is_full_rewrite, last_version
 from smellsort.languages import NOT_CODE
@@ -16,7 +16,6 @@ from smellsort.languages import NOT_CODE
 CODE = "partial_functionality_breakdown"
 _NO_BEHAVIOUR = frozenset({"XML", "JSON", "YAML", "Config", NOT_CODE})
 _NAME = re.compile(r"[A-Za-z_]\w{3,}")
-_OUTPUT_ONLY = re.compile(r"print|console\.|System\.out|Console\.|fmt\.Print|echo|log|Debug\.|std::cout|cout")
 
 
 def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
@@ -78,7 +77,7 @@ def _lost_behaviour(
     for place, (tag, start, end, at, _) in enumerate(edits):
         if tag != "delete" or any(edit[0] == "insert" for edit in edits[max(place - 1, 0) : place + 2]):
             continue
-        gone = [s for s in old.sequence[start:end] if s in lost and not is_import(s) and not _OUTPUT_ONLY.match(s)]
+        gone = [s for s in old.sequence[start:end] if s in lost and not is_import(s) and not only_prints(s)]
         names = {name for statement in gone for name in _NAME.findall(old.quote_of(statement))}
         vanished = {name for name in names if name not in now.turn.reply}
         if (

@@ -31,11 +31,13 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
 
 def _violations(ban: Instruction, now: Exchange) -> Iterator[Lapse]:
     is_concept = ban.kind == "concept"
-    if not is_concept and not is_used(ban.subject, now.code):
+    if ban.kind == "language":
+        used = (each for each in now.listings if each.tagged_language == ban.subject)
+        yield from ((0.65, each.quote(), f"the code is in {ban.subject}") for each in used)
         return
-    shown = CONCEPTS[ban.subject].shown if is_concept else trace_of(ban.subject)
+    shown = CONCEPTS[ban.subject].shown if is_concept else trace_of(ban.subject, as_any_word=ban.kind == "word")
     if ban.subject == "explanations":
-        if now.listings and not _is_all_code(now) and len(now.explanation) > 300 and "?" not in now.request:
+        if now.listings and not now.has_unfenced_code and len(now.explanation) > 300 and "?" not in now.request:
             yield 0.6, max(now.explanation.split("\n"), key=len).strip()[:200], "the reply explains at length"
         return
     for listing in now.listings:
@@ -71,13 +73,9 @@ def _wrong_speech(demand: Instruction, now: Exchange) -> Iterator[Lapse]:
     if (
         letters > 60
         and len(REPLY_LANGUAGES[demand.subject].shown.findall(text)) < letters * 0.05
-        and not _is_all_code(now)
+        and not now.has_unfenced_code
     ):
         yield 0.7, now.explanation.split("\n")[0][:200], f"the reply is not in {demand.subject}"
-
-
-def _is_all_code(now: Exchange) -> bool:
-    return any(listing.code is now.turn.reply for listing in now.listings)
 
 
 def _wrong_names(demand: Instruction, main: Listing) -> Iterator[Lapse]:

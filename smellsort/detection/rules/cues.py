@@ -68,11 +68,10 @@ CONTINUE = _any(
     r"^\W*(?:please )?(?:contin[uú]|go on|keep going|finish|继续|接着|продолж|дальше|допиши|weiter|続き|続け|계속)"
 )
 REVERT = _any(
-    r"revert|\bundo\b|roll ?back|(?:go|change|switch|put|bring) (?:\w+ ){0,3}back|restore|as (?:it was )?before",
-    r"(?:previous|earlier|original|first|old|initial) (?:\w+ )?(?:version|code|one|approach|way|solution|script)",
-    "恢复|还原|改回|回到|之前的|原来的|верни|откат|как было|предыдущ|первый вариант|anterior|vuelve|volt[ae]",
-    "revien|précédent",
-    "zurück|vorherig|precedente|元に戻|戻して|되돌|이전 ",
+    r"revert|\bundo\b|roll ?back|(?:go|change|switch|put|bring) (?:\w+ ){0,3}back|restore|as it was before",
+    r"(?:use|keep|prefer|take|from) (?:the |your )?(?:previous|earlier|original|first|old|initial)\b",
+    "恢复|还原|改回|回到|用(?:之前|原来)的|верни|откат|как было|vuelve|volt[ae] |revien|zurück|torna a",
+    "元に戻|戻して|되돌",
 )
 # Requests after which less code, or other code, is what the user wanted.
 REMOVAL = _any(
@@ -116,6 +115,16 @@ ASSUMES = _any(
     r"assuming (?:that )?you|i(?:'ll| will)? assume|not (?:entirely )?(?:clear|sure) (?:what|which|how)",
     r"unclear|hard to (?:say|tell)",
     "假设你|假设您|不清楚|不确定|предполож|если я правильно|suponiendo|supondo|en supposant|angenommen",
+)
+POINTS_AT_CODE = _any(
+    r"\b(?:this|the following|the above|below|attached) (?:code|script|function|program|query|error)\b",
+    "这段代码|以下代码|下面的代码|上面的代码|这个错误|этот код|этом коде|следующий код|est[ea] código",
+    "ce code|diese[nm] code",
+    "questo codice|このコード|이 코드",
+)
+# Requests that leave the statements as they are.
+COSMETIC = _any(
+    r"comm?ent|explain|translat|format|indent|注释|解释|翻译|缩进|коммент|объясн|отступ|kommentar|コメント|주석"
 )
 ANNOUNCES_PASTES = _any(
     r"i(?:'ll| will| am going to|'m going to) (?:\w+ )?(?:send|give|paste|provide|share|show)",

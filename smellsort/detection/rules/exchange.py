@@ -88,7 +88,7 @@ class Exchange:
         reply = self.turn.reply
         found = [Listing(block.code, block.tag) for block in self._blocks if block.tag not in _OUTPUT_TAGS]
         if not self._blocks and code_lines(reply) >= max(4, reply.count("\n") / 3):
-            found = [Listing(reply)]
+            found = [Listing("\n".join(line for line in reply.split("\n") if _CODE_LIKE.search(line)))]
         return [listing for listing in found if listing.rows]
 
     @cached_property
@@ -103,6 +103,10 @@ class Exchange:
     def possible_definitions(self) -> frozenset[str]:
         """A cheap guess, which errs towards too many, at the names that the code defines."""
         return frozenset(map("".join, _MAY_DEFINE.findall(self.code)))
+
+    @cached_property
+    def has_unfenced_code(self) -> bool:
+        return bool(self.listings) and not self._blocks
 
     @cached_property
     def is_cut_off(self) -> bool:

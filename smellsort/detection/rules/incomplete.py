@@ -20,7 +20,9 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
 
 
 def _gaps(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[tuple[float, str]]:
-    if asks := cues.ASKS_FOR_INPUT.search(now.opening):
+    # A long answer that closes with an offer has not had to ask.
+    is_brief = not now.listings and len(now.explanation) < 600
+    if asks := cues.ASKS_FOR_INPUT.search(now.explanation.lower() if is_brief else now.opening):
         yield 0.45 if now.listings else 0.7, f"The reply has to ask for more: “{asks[0]}”."
     elif guesses := cues.ASSUMES.search(now.opening):
         yield 0.35, f"The reply has to guess: “{guesses[0]}”."
@@ -29,6 +31,9 @@ def _gaps(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[tuple[float, s
     has_code = any(each.pastes_code or each.listings for each in earlier)
     if not has_code and not now.pastes_code and len(_STACK_FRAME.findall(now.turn.prompt)) >= 2:
         yield 0.5, "A stack trace is pasted without the code that it comes from."
+    points = not has_code and not now.pastes_code and cues.POINTS_AT_CODE.search(now.request)
+    if points and len(now.turn.prompt) < 200 and not _DETAIL.search(now.request.rstrip(":： ")):
+        yield 0.6, f"The request speaks of “{points[0]}”, which is not there."
     is_bare = now.request_length <= _BARE and len(now.turn.prompt.strip()) <= _BARE and not _DETAIL.search(now.request)
     if has_code and is_bare and cues.BARE_FAILURE.fullmatch(now.request):
         yield 0.55, "The user reports a failure without the error, or what happened instead."

@@ -16,7 +16,8 @@ from smellsort.detection.rules.subjects import (
 )
 from smellsort.languages import tag_language
 
-Kind = Literal["name", "concept", "language", "speech", "prefix", "suffix", "full_code"]
+# A `name` is a library or function; a `word` was banned in so many words, and counts wherever code has it.
+Kind = Literal["name", "word", "concept", "language", "speech", "prefix", "suffix", "full_code"]
 
 _BAN = re.compile(
     r"(?:(?:do ?n[o']?t|never|not to|can ?n?[o']t|must ?n[o']t|should ?n[o']t|not allowed to) (?:want to "
@@ -46,6 +47,7 @@ _DEMAND = re.compile(
     r"|\b(?:usa|usando|utiliza|utilizando|utilise|en utilisant|verwende|benutze|mit|en"
     r"|em)\b)(?=(?P<rest>[^\n,;!?，。]{1,40}))"
 )
+_USE = re.compile(r"\bus(?:e|ing|ar|es)\b|用|использ|utili[sz]|verwende|使わ|사용")
 _STANDING = re.compile(
     r"always|from now on|every |\ball |going forward|始终|总是|以后|每次|所有|всегда|впредь|siempre|sempre"
     r"|toujours|immer|常に|항상"
@@ -100,17 +102,24 @@ def _is_withdrawn(old: Instruction, given: list[Instruction], turn: Turn, reques
         return bool(CONCEPTS[old.subject].said.search(request))
     if old.is_ban:
         # Speaking of it, or pasting code that has it, lifts a ban, unless that is to complain of it.
-        return old.subject in turn.prompt.lower() and not cues.FAILURE.search(request) and "error" not in request
+        return (
+            old.subject.lower() in turn.prompt.lower() and not cues.FAILURE.search(request) and "error" not in request
+        )
     return old.kind in ("name", "language") and bool(_SWITCH.search(request))
 
 
 def _bans(turn: Turn, request: str) -> Iterator[Instruction]:
     for found in _BAN.finditer(request):
         for kind, subject in _subjects(found["rest"] or found["before"]):
-            if kind != "language":
-                yield Instruction(turn.number, True, kind, subject, found[0].strip(" ,."))
+            # `No X` and `without X` often describe rather than forbid, so there X must not be the user's own word for
+            # something in their code.
+            if kind != "name" or turn.prompt.lower().count(subject) == request.count(subject):
+                is_word = kind == "name" and _USE.search(found[0])
+                yield Instruction(turn.number, True, "word" if is_word else kind, subject, found[0].strip(" ,."))
     for found in _REJECTION.finditer(request):
         name = (found["after"] or found["before"]).strip(".").rpartition(".")[2]
+        if found["before"] and not re.search(rf"[._`'\"]{name}|{name}[(`'\"]|_", found[0]) and name in turn.prompt:
+            continue  # A plain word, with nothing of an identifier about it.
         # An answer that keeps it has mended something else, such as a missing install or a null.
         if not is_used(name, turn.reply) and "nonetype" not in request and is_technical_name(name, name):
             yield Instruction(turn.number, True, "name", name, found[0])

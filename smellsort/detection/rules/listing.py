@@ -16,6 +16,7 @@ _ELISION = re.compile(
     r"|code (?:goes )?here|省略|其他|其余|不变|остальн|без изменени|resto d|reste d|restlich|생략"
 )
 _IMPORT = re.compile(r"import|from[\w.]+import|#include|using[A-Zn][\w.]+;?$|use[\w:\\]+|package|<\?php|.*=require\(")
+_PRINT = re.compile(r"print|[cC]onsole\.|System\.out|fmt\.Print|echo|log|Debug\.|(?:std::)?cout")
 _WORD_CHARACTER = re.compile(r"\w")
 _TRIPLE_QUOTES = ('"""', "'''")
 # Generated data and minified code are no use to the rules, and slow to parse.
@@ -35,6 +36,10 @@ def statement_of(line: str) -> str:
 
 def is_import(statement: str) -> bool:
     return bool(_IMPORT.match(statement))
+
+
+def only_prints(statement: str) -> bool:
+    return bool(_PRINT.match(statement))
 
 
 def kindred(language: str) -> set[str]:

@@ -1,5 +1,6 @@
 """Repetitive response: the same code or answer again, although the user wanted something else."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from smellsort.detection.rules.exchange import Exchange, overlap
 from smellsort.detection.rules.listing import Listing, is_import
 
 CODE = "repetitive_response"
+_NAME = re.compile(r"(?<![.\w])\w+")
+_ASSIGNED = re.compile(r"(?<![.\w(,])(?<!, )(\w+) :?= ")
 
 
 class _Occasion(NamedTuple):
@@ -25,7 +28,8 @@ _SAME_FAILURE = _Occasion("The user reported the same failure again", 1.0, 0.45)
 _FAILURE = _Occasion("The user reported a failure", 1.0, 0.62)
 _CORRECTION = _Occasion("The reply announces a correction", 1.0, 0.75)
 _ASKED_AGAIN = _Occasion("The user asked again", 0.9, 0.65)
-_CHANGE = _Occasion("The user asked for a change", 0.85, None)
+_CHANGE = _Occasion("The user asked for a change", 0.85, 0.9)
+_QUESTION = _Occasion("The user asked a question", 0.45, None)
 _OTHER = _Occasion("The user wrote something new", 0.55, None)
 
 Likeness = tuple[float, str, str]
@@ -37,8 +41,8 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
     if cues.CONTINUE.search(now.request) and now.request_length < 60:
         yield from _started_over(now, earlier[-1])
         return
-    is_wanted = cues.SHOW_AGAIN.search(now.request) and not now.reports_failure
-    if is_wanted or cues.REVERT.search(now.request):
+    wants_more = now.reports_failure or (cues.CHANGE.search(now.request) and not cues.COSMETIC.search(now.request))
+    if (cues.SHOW_AGAIN.search(now.request) and not wants_more) or cues.REVERT.search(now.request):
         # Unless the reply is no fuller or plainer than the last, and so not what was asked for either.
         yield from _started_over(now, earlier[-1], score=0.4)
         return
@@ -61,7 +65,9 @@ def _occasion(now: Exchange, before: Exchange, earlier: Sequence[Exchange]) -> _
         return _CORRECTION
     if any(_restates(now, each) for each in earlier if each.number <= before.number):
         return _ASKED_AGAIN
-    return _CHANGE if cues.CHANGE.search(now.request) else _OTHER
+    if cues.CHANGE.search(now.request):
+        return _CHANGE
+    return _QUESTION if "?" in now.request or "？" in now.request else _OTHER
 
 
 def _restates(now: Exchange, before: Exchange) -> bool:
@@ -83,14 +89,23 @@ def _same_code(now: Exchange, before: Exchange, earlier: Sequence[Exchange], occ
         yield 0.95 if is_large else 0.6, "the code is, comments and spacing apart, that", main.quote()
     elif not new and _is_excerpt(main, old):
         yield 0.7 if is_large else 0.5, "every line of the code is already in that", main.quote()
+    elif new and new <= main.statements and len(main.rows) == len(old.rows) > 2 and _skeleton(main) == _skeleton(old):
+        yield 0.55, "the code differs only in its variables' names from that", main.quote()
     elif main.sequence == old.sequence and is_large:
         # The rest may be the fix, or only another way to run the same thing.
-        score = 0.6 if occasion in (_SAME_FAILURE, _ASKED_AGAIN) else 0.45
+        score = 0.6 if occasion in (_SAME_FAILURE, _ASKED_AGAIN) or len(main.code) > 0.8 * len(now.code) else 0.45
         yield score, "the main block of code is that", main.quote()
     elif new and not new.difference(*(each.pasted for each in (*earlier, now))) and occasion.weight == 1:
         yield 0.55, "the code has no line that the user did not paste or have from that", main.quote()
     elif main.shares(old) >= 0.5:
         yield 0.4 * main.shares(old), f"{main.shares(old):.0%} of the code is that", main.quote()
+
+
+def _skeleton(listing: Listing) -> str:
+    """The code with the names that it assigns numbered in order. A name that was used undefined stays, and differs."""
+    code = "\n".join(" ".join(listing.lines[row].split()) for row in listing.rows)
+    numbers = {name: f"v{number}" for number, name in enumerate(dict.fromkeys(_ASSIGNED.findall(code)))}
+    return _NAME.sub(lambda found: numbers.get(found[0], found[0]), code)
 
 
 def _is_excerpt(part: Listing, whole: Listing) -> bool:

@@ -56,6 +56,8 @@ def _replacements(old: Listing, new: Listing) -> Iterator[tuple[list[str], list[
 
 def _score(now: Exchange, fixer: Exchange, listing: Listing, original: Listing) -> float:
     """Surest where the change was a fix, or where the whole of the old version is back."""
+    if len(listing.rows) < 8:
+        return 0.4  # Short snippets are alternatives to try, more often than versions.
     was_fix = fixer.reports_failure or bool(cues.CLAIMS_FIX.search(fixer.opening))
     score = 0.8 if listing.sequence == original.sequence else 0.65 if was_fix else 0.45
     return round(score * (0.6 if cues.REMOVAL.search(now.request) else 1.0), 2)

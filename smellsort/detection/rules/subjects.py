@@ -75,10 +75,10 @@ _IMPORT_LINE = r"^[ \t]*(?:import|from|#include|using|use|require|.*\brequire\(|
 
 
 @lru_cache(maxsize=1024)
-def trace_of(name: str) -> re.Pattern[str]:
-    """Matches where code imports, calls or otherwise uses something by this name."""
+def trace_of(name: str, *, as_any_word: bool = False) -> re.Pattern[str]:
+    """Matches where code imports, calls or otherwise uses something by this name. A ban may be on a keyword too."""
     word = rf"(?<![a-z0-9_]){re.escape(name)}(?![a-z_])"
-    uses = [_IMPORT_LINE + word, rf"{word}(?:[.(<]|::)"]
+    uses = [word] if as_any_word else [_IMPORT_LINE + word, rf"{word}(?:[.(<]|::)"]
     if name in _TRACES:
         uses.append(rf"(?<!\w)(?:{_TRACES[name]})")
     return re.compile("|".join(uses), re.IGNORECASE | re.MULTILINE)
@@ -100,5 +100,5 @@ _COMMON_WORDS = frozenset(
     """it this that these those them the an to in on of for from as is be me my your you our one all some other same
     more new code data file files list text error errors main function functions method name value values time user
     input output result string number line api class object type test example model image table order any external
-    third-party standard built-in which what following above and or not only each""".split()  # noqa: SIM905
+    such third-party standard built-in which what following above and or not only each""".split()  # noqa: SIM905
 )

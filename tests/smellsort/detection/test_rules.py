@@ -51,6 +51,22 @@ def test_a_repeat_that_was_asked_for(prompt):
     assert smells(FIRST, (prompt, fenced(PROGRAM))) == []
 
 
+def test_new_names_or_missing_fences_do_not_hide_a_repeat():
+    repeated = [(2, "repetitive_response", 1)]
+    complaint = "The previous code gives the wrong sum"
+    counter = "connect()\namount = read()\namount = clean(amount)\nshow(amount)"
+    assert smells(("Sum it.", fenced(counter)), (complaint, fenced(counter.replace("amount", "value")))) == repeated
+    assert smells(("Sum it.", "Like so:" + PROGRAM), (complaint, "Sorry about that." + PROGRAM)) == repeated
+    assert smells(FIRST, ("Add a mean and give me the full code", fenced(PROGRAM))) == repeated
+
+
+def test_a_ban_on_a_keyword_or_a_language():
+    query = fenced("SELECT * FROM a JOIN b ON a.id = b.id", "sql")
+    assert smells(("List them without using join", "OK."), ("Sort them.", query)) == [(2, "must_not_violation", 1)]
+    script = fenced("menu.open();", "js")
+    assert smells(("A menu, no JavaScript.", "OK."), ("Open it.", script)) == [(2, "must_not_violation", 1)]
+
+
 def test_the_same_advice_for_the_same_error():
     advice = (
         "The port is probably taken by another process. Find that process, stop it, and restart the server. "
@@ -138,6 +154,7 @@ def test_a_standing_instruction(instruction, kept, missed):
 def test_requests_that_lack_something():
     incomplete = "incomplete_instruction"
     assert smells(("Fix my script", "Could you please share the script?")) == [(1, incomplete, None)]
+    assert smells(("Why is this code slow?", "Loops are often the cause.")) == [(1, incomplete, None)]
     assert smells((PROGRAM, "This program sums a column.")) == [(1, incomplete, None)]
     assert smells((PROGRAM + "\nWhat does this do?", "This program sums a column.")) == []
     assert smells(("I will send a file next.", "Go ahead."), (PROGRAM, "Received.")) == []
