@@ -23,6 +23,10 @@ class Session(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="session_key_once")]
 
+    @property
+    def turn_ranges(self) -> str:
+        return chat.turn_ranges(self.turn_numbers)
+
     def turns(self) -> models.QuerySet[Turn]:
         return Turn.objects.filter(conversation_id=self.conversation_id, number__in=self.turn_numbers)
 

@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from typing import Any
+
+from ingest.sessions import actions
+from ingest.sessions.queries import split_counts
+from smellsort.llm import resolve_model
+from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
+from workspace.endpoints.forms import add_cap_options, cap_from
+from workspace.endpoints.plans import configured_endpoints
+from workspace.jobs.foreground import run_in_foreground
+from workspace.models import Project
+from workspace.projects.queries import project_named
+
+DEFAULT_MODEL = "gpt-4o-mini"
+_MODEL_OPTIONS = ("model", "only_unsure", "max_calls", "max_tokens")
+
+
+class Command(SmellsortCommand):
+    help = "Finds the coding sessions of new and extended conversations. People's corrections are kept."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_project_option(parser)
+        parser.add_argument("--method", choices=["local", "llm"], default="local", help="llm sends text to a model")
+        parser.add_argument("--again", action="store_true", help="also redo the local method's earlier work")
+        parser.add_argument("--model", metavar="M", help=f"a model, or model@endpoint; {DEFAULT_MODEL} by default")
+        parser.add_argument("--only-unsure", action="store_true", help="send only what the local method is unsure of")
+        add_cap_options(parser)
+        add_json_option(parser)
+
+    def run(self, **options: Any) -> None:
+        uses_model = options["method"] == "llm"
+        if not uses_model and (stray := next(filter(options.get, _MODEL_OPTIONS), None)):
+            raise usage_error(f"--{stray.replace('_', '-')} needs --method llm.")
+        project, model = project_named(options["project"]), options["model"] or DEFAULT_MODEL
+        if uses_model:
+            resolve_model(model, configured_endpoints())
+        job = actions.start_split(project=project, actor=None, again=options["again"], in_foreground=True)
+        result = run_in_foreground(job)
+        if uses_model:
+            result = self._split_with_model(project, model, options)
+        for failure in result["skipped"]:
+            self.warn(f"Kept the earlier split of {failure['conversation_id']}: {failure['reason']}")
+        counts = split_counts(project)
+        self.report(
+            asdict(counts) | result,
+            f"Split {result['split']:,} of {counts.conversations:,} conversations. "
+            f"Coding sessions: {counts.sessions:,}, of which multi-turn: {counts.multi_turn:,}. "
+            f"Unsure, and worth a review: {counts.unsure:,}.",
+        )
+        if result["failed"]:
+            self.exit_incomplete()
+
+    def _split_with_model(self, project: Project, model: str, options: dict[str, Any]) -> dict[str, Any]:
+        scope = {"project": project, "model": model, "only_unsure": options["only_unsure"]}
+        plan = actions.plan_model_split(**scope)
+        self.warn(str(plan))
+        job = actions.start_model_split(actor=None, plan=plan, cap=cap_from(options), in_foreground=True, **scope)
+        return run_in_foreground(job)

@@ -1,0 +1,105 @@
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+from ingest.models import Conversation, Split
+from ingest.sessions.batches import Loaded, in_batches
+from ingest.sessions.queries import LOCAL_JOB, MODEL_JOB, awaiting_model, awaiting_split, session_turns
+from ingest.sessions.store import NewSplit, store_splits
+from smellsort import disentangle
+from smellsort.chat import Turn
+from smellsort.languages import human_language
+from smellsort.llm import CallError, map_concurrently
+from workspace.endpoints.clients import JobModels
+from workspace.jobs.registry import job_kind
+from workspace.jobs.run import JobRun
+
+PART_JOB = "ingest.split_part"
+PART_SIZE = 2000
+_LISTED_FAILURES = 500
+
+
+@job_kind(LOCAL_JOB)
+def run_split(run: JobRun) -> dict[str, Any]:
+    if "parts" not in run.checkpoint:
+        waiting = awaiting_split(run.project, again=run.params["again"])
+        ids = list(waiting.order_by("pk").values_list("pk", flat=True))
+        spans = (ids[start : start + PART_SIZE] for start in range(0, len(ids), PART_SIZE))
+        with run.batch():
+            run.checkpoint["parts"] = [{"first": span[0], "last": span[-1], "size": len(span)} for span in spans]
+    results = run.fan_out(PART_JOB, [run.params | part for part in run.checkpoint["parts"]])
+    return {"split": sum(result["split"] for result in results), "failed": 0, "skipped": []}
+
+
+@job_kind(PART_JOB)
+def run_part(run: JobRun) -> dict[str, Any]:
+    waiting = awaiting_split(run.project, again=run.params["again"]).filter(pk__lte=run.params["last"])
+    for batch in in_batches(waiting, after=run.checkpoint.get("after", run.params["first"] - 1)):
+        splits = [_split_locally(*loaded) for loaded in batch]
+        languages = _missing_languages(batch)
+        with run.batch(done=run.job.done + len(batch), total=run.params["size"]):
+            _advance(run, batch, len(store_splits(splits)))
+            for language, ids in languages.items():
+                Conversation.objects.filter(pk__in=ids).update(language=language)
+    return {"split": run.checkpoint.get("split", 0)}
+
+
+@job_kind(MODEL_JOB)
+def run_model_split(run: JobRun) -> dict[str, Any]:
+    """Each answer is stored as it comes, so a job that stops at its cap keeps what it paid for."""
+    from smellsort.disentangle.llm import split_with_model
+
+    model, state = run.params["model"], run.checkpoint
+    client = JobModels(run.job).client(model, purpose="Finding coding sessions")
+    planned = awaiting_model(run.project, model=model, only_unsure=run.params["only_unsure"]).filter(
+        pk__lte=run.params["last"], source__in=run.params["sources"]
+    )
+    run.progress(total=run.job.total or planned.count())
+    for batch in in_batches(planned, after=state.get("after", 0)):
+        failures = []
+        for (conversation, turns), found in map_concurrently(
+            lambda loaded: split_with_model(loaded[1], client),
+            batch,
+            workers=client.endpoint.concurrency,
+            on_wait=run.progress,
+        ):
+            if isinstance(found, CallError):
+                failures.append((conversation.pk, {"conversation_id": conversation.key, "reason": str(found)}))
+                continue
+            new = NewSplit(conversation, _doubted(found, turns), Split.Method.LLM, conversation.split.revision, model)
+            with run.batch(done=run.job.done + 1):
+                state["split"] = state.get("split", 0) + len(store_splits([new]))
+        with run.batch(done=run.job.done + len(failures)):
+            _advance(run, batch, 0)
+            state["failed"] = state.get("failed", 0) + len(failures)
+            state["skipped"] = [*state.get("skipped", []), *(why for _, why in sorted(failures))][:_LISTED_FAILURES]
+    return {"split": state.get("split", 0), "failed": state.get("failed", 0), "skipped": state.get("skipped", [])}
+
+
+def _advance(run: JobRun, batch: list[Loaded], stored: int) -> None:
+    run.checkpoint.update(after=batch[-1][0].pk, split=run.checkpoint.get("split", 0) + stored)
+
+
+def _split_locally(conversation: Conversation, turns: list[Turn]) -> NewSplit:
+    found = disentangle.split_locally(turns)
+    earlier: Split | None = getattr(conversation, "split", None)
+    new = NewSplit(conversation, found, Split.Method.LOCAL, earlier.revision if earlier else 0)
+    if earlier is None or earlier.method == Split.Method.LOCAL:
+        return new
+    found = disentangle.carried_over(turns, session_turns(conversation), earlier.turn_count, found)
+    return replace(new, found=found, method=earlier.method, model=earlier.model, reviewer=earlier.reviewer)
+
+
+def _doubted(found: disentangle.Split, turns: list[Turn]) -> disentangle.Split:
+    """A model gives no confidence. Where the local method disagrees with it, the review should look first."""
+    local = disentangle.split_locally(turns)
+    agreed = max(local.confidence, disentangle.UNSURE_BELOW)
+    return replace(found, confidence=agreed if local.sessions == found.sessions else 0.5)
+
+
+def _missing_languages(batch: list[Loaded]) -> dict[str, list[int]]:
+    ids = defaultdict(list)
+    for conversation, turns in batch:
+        if not conversation.language:
+            ids[human_language(turns)].append(conversation.pk)
+    return ids

@@ -1,0 +1,87 @@
+from dataclasses import dataclass
+
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Substr
+
+from ingest.models import Conversation, Session, Split, Turn
+from smellsort.disentangle import UNSURE_BELOW
+from workspace.jobs.queries import project_jobs
+from workspace.models import Job, Project
+
+LOCAL_JOB, MODEL_JOB = "ingest.split", "ingest.split_with_model"
+_OUT_OF_DATE = Q(split=None) | Q(split__turn_count__lt=F("turn_count"))
+
+
+@dataclass(frozen=True)
+class SplitCounts:
+    conversations: int
+    waiting: int
+    sessions: int
+    multi_turn: int
+    unsure: int
+    reviewed: int
+
+
+def readable_conversations(project: Project) -> QuerySet[Conversation]:
+    return project.conversations.filter(source__withdrawn_at=None)
+
+
+def current_sessions(project: Project) -> QuerySet[Session]:
+    return project.sessions.filter(is_current=True, conversation__source__withdrawn_at=None)
+
+
+def awaiting_split(project: Project, *, again: bool = False) -> QuerySet[Conversation]:
+    """New and extended conversations and, with `again`, all that the local method has split."""
+    wanted = _OUT_OF_DATE | Q(split__method=Split.Method.LOCAL) if again else _OUT_OF_DATE
+    return readable_conversations(project).filter(wanted)
+
+
+def awaiting_model(project: Project, *, model: str, only_unsure: bool) -> QuerySet[Conversation]:
+    """A person's split is never sent, nor one that this model has made already."""
+    wanted = Q(split__method=Split.Method.LOCAL)
+    if only_unsure:
+        wanted &= Q(split__confidence__lt=UNSURE_BELOW)
+    else:
+        wanted |= Q(split__method=Split.Method.LLM) & ~Q(split__model=model)
+    return readable_conversations(project).filter(wanted, split__turn_count=F("turn_count"))
+
+
+def review_queue(project: Project) -> QuerySet[Split]:
+    waiting = project.splits.filter(needs_review=True, conversation__source__withdrawn_at=None)
+    return waiting.order_by("confidence", "pk")
+
+
+def next_to_review(split: Split) -> Split | None:
+    later = Q(confidence__gt=split.confidence) | Q(confidence=split.confidence, pk__gt=split.pk)
+    return review_queue(split.project).filter(later).first()
+
+
+def session_turns(conversation: Conversation) -> list[list[int]]:
+    """The turn numbers of each current session."""
+    return sorted(conversation.sessions.filter(is_current=True).values_list("turn_numbers", flat=True))
+
+
+def split_counts(project: Project) -> SplitCounts:
+    conversations = readable_conversations(project).aggregate(
+        conversations=Count("pk"),
+        waiting=Count("pk", filter=_OUT_OF_DATE),
+        unsure=Count("pk", filter=Q(split__needs_review=True, split__confidence__lt=UNSURE_BELOW)),
+        reviewed=Count("pk", filter=Q(split__needs_review=False)),
+    )
+    sessions = current_sessions(project).aggregate(
+        sessions=Count("pk"), multi_turn=Count("pk", filter=Q(turn_count__gt=1))
+    )
+    return SplitCounts(**conversations, **sessions)
+
+
+def local_jobs(project: Project) -> QuerySet[Job]:
+    return project_jobs(project).filter(kind=LOCAL_JOB).order_by("pk")
+
+
+def openings(sessions: list[Session]) -> list[str]:
+    """The first words of each session."""
+    firsts = [(session.conversation_id, session.turn_numbers[0]) for session in sessions]
+    turns = Turn.objects.filter(conversation__in={pk for pk, _ in firsts}, number__in={number for _, number in firsts})
+    rows = turns.values_list("conversation", "number", Substr("prompt", 1, 200))
+    texts = {(pk, number): text for pk, number, text in rows}
+    return [texts.get(first, "") for first in firsts]
