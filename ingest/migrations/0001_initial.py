@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.TextField(help_text="The source's id for it.")),
+                ("original_key", models.TextField(blank=True, help_text="For `<id>~<text hash>`, the id.", null=True)),
                 ("model", models.TextField(blank=True)),
                 ("language", models.TextField(blank=True)),
                 ("system", models.TextField(blank=True)),
@@ -42,6 +43,30 @@ class Migration(migrations.Migration):
                 (
                     "is_random",
                     models.BooleanField(default=True, help_text="Only a random sample may estimate prevalence."),
+                ),
+                (
+                    "filters",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What narrowed the coding sessions to the frame."
+                    ),
+                ),
+                ("frame", models.TextField(blank=True, help_text="The frame in words.")),
+                (
+                    "formula",
+                    models.TextField(
+                        blank=True, help_text="The calculation of its size; empty if someone chose the size."
+                    ),
+                ),
+                ("stratify_by", models.CharField(blank=True, max_length=30)),
+                (
+                    "strata",
+                    models.JSONField(blank=True, default=list, help_text="The name, frame and size of each stratum."),
+                ),
+                (
+                    "reserves",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The session id and stratum of the next draws."
+                    ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -173,7 +198,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.TextField()),
-                ("format", models.CharField(blank=True, max_length=40)),
+                (
+                    "format",
+                    models.CharField(blank=True, help_text="The formats met, with commas between.", max_length=200),
+                ),
                 ("sha256", models.CharField(blank=True, max_length=64)),
                 ("licence", models.CharField(blank=True, max_length=200)),
                 (
@@ -192,12 +220,62 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
                 (
+                    "options",
+                    models.JSONField(blank=True, default=dict, help_text="The format, columns and licence asked for."),
+                ),
+                (
+                    "imported_at",
+                    models.DateTimeField(blank=True, help_text="Empty until the import has finished.", null=True),
+                ),
+                ("imported", models.PositiveIntegerField(default=0)),
+                ("extended", models.PositiveIntegerField(default=0)),
+                ("duplicates", models.PositiveIntegerField(default=0)),
+                ("skipped", models.PositiveIntegerField(default=0)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="workspace.job",
+                    ),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="sources", to="workspace.project"
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="SkippedInput",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("file", models.TextField()),
+                ("where", models.TextField()),
+                ("reason", models.TextField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="workspace.job",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="skips", to="ingest.source"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
         ),
         migrations.AddField(
             model_name="conversation",
@@ -207,6 +285,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="SourceFile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("size", models.BigIntegerField()),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                ("upload", models.TextField(blank=True, help_text="Its name in the file storage, while it is there.")),
+                ("path", models.TextField(blank=True, help_text="Where a command reads it in place, percent-encoded.")),
+                (
+                    "is_named",
+                    models.BooleanField(default=True, help_text="The user chose it, and not just its folder."),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="ingest.source"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Turn",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -214,6 +316,18 @@ class Migration(migrations.Migration):
                 ("prompt", models.TextField(blank=True)),
                 ("reply", models.TextField(blank=True)),
                 ("steps", models.JSONField(blank=True, default=list)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        help_text="The later export that brought it, if it did not come with its conversation.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="added_turns",
+                        to="ingest.source",
+                    ),
+                ),
                 (
                     "conversation",
                     models.ForeignKey(
@@ -335,9 +449,27 @@ class Migration(migrations.Migration):
             model_name="auditedsession",
             constraint=models.UniqueConstraint(fields=("audit", "position"), name="audit_position_once"),
         ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["source", "model", "language", "turn_count"], name="conversation_facets"),
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("original_key__isnull", False)),
+                fields=["project", "original_key"],
+                name="conversation_variants",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="conversation",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="conversation_key_once"),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(
+                condition=models.Q(("added_by__isnull", False)), fields=["added_by"], name="turn_added_by"
+            ),
         ),
         migrations.AddConstraint(
             model_name="turn",

@@ -2,7 +2,7 @@ from ingest.models.conversations import Conversation, Turn
 from ingest.models.samples import Sample, SampledSession
 from ingest.models.session_audits import AuditAnswer, AuditedSession, Auditor, SessionAudit
 from ingest.models.sessions import Session, Split
-from ingest.models.sources import Source
+from ingest.models.sources import SkippedInput, Source, SourceFile
 
 __all__ = [
     "AuditAnswer",
@@ -13,7 +13,9 @@ __all__ = [
     "SampledSession",
     "Session",
     "SessionAudit",
+    "SkippedInput",
     "Source",
+    "SourceFile",
     "Split",
     "Turn",
 ]

@@ -2,10 +2,10 @@
 
 import io
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -39,7 +39,10 @@ class ChatReader:
     mapping: Mapping[str, str] = field(default_factory=dict)
     formats_seen: set[str] = field(default_factory=set)
     empty_files: list[Skip] = field(default_factory=list)
-    column_error: ColumnError | None = None
+    # For a preview: how far to read where chats span records, and the columns of the last table.
+    record_limit: int | None = None
+    table_headers: list[str] = field(default_factory=list)
+    table_columns: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.format and self.format not in FORMATS:
@@ -58,7 +61,7 @@ class ChatReader:
         with stream:
             yield from self.read(stream, str(path), is_named=is_named)
 
-    def read(self, stream: IO[bytes], name: str, *, is_named: bool = True) -> Iterator[Found]:
+    def read(self, stream: IO[bytes], name: str, *, is_named: bool = True) -> Generator[Found, None, None]:
         """Reads a seekable stream. A file that the user named is reported if it gives nothing."""
         name, is_empty = storable(name), True
         budget = archives.Budget(stream.seek(0, io.SEEK_END))
@@ -68,7 +71,6 @@ class ChatReader:
                 yield item
         except (NotChatsError, ColumnError) as error:
             if is_named:
-                self.column_error = error if isinstance(error, ColumnError) else self.column_error
                 yield Skip(WHOLE_FILE, storable(str(error)), name)
         except InputError as error:
             yield Skip(WHOLE_FILE, storable(str(error)), name)
@@ -81,7 +83,9 @@ class ChatReader:
             known, records = self.recognise(records, name)
         if known is None:
             return
-        found = _gathered(known, records) if known.gather else self._converted(known, records)
+        found = (
+            _gathered(known, islice(records, self.record_limit)) if known.gather else self._converted(known, records)
+        )
         if known.gather:
             self.formats_seen.add(known.name)
         yield from _placed(found, name)
@@ -167,9 +171,15 @@ class ChatReader:
     def _table(self, stream: IO[bytes], name: str) -> Iterator[Found]:
         if self.format not in (None, "", "table"):
             raise NotChatsError(f"It is not a chat log in the format {self.format}.")
-        for item in _placed(table.read_chat_table(stream, PurePosixPath(name).name, self.mapping), name):
-            self.formats_seen.add("table")
-            yield item
+        try:
+            with table.open_chat_table(stream, PurePosixPath(name).name, self.mapping) as opened:
+                self.table_headers, self.table_columns = list(filter(None, opened.headers)), opened.columns
+                found = table.table_chats(opened, self.mapping, self.record_limit)
+                self.formats_seen.add(table.FORMAT.name)
+                yield from _placed(found, name)
+        except ColumnError as error:
+            self.table_headers = self.table_headers or error.found
+            raise
 
     def _zip(self, stream: IO[bytes], name: str, budget: archives.Budget, depth: int) -> Iterator[Found]:
         for inner, content in archives.zip_members(stream, budget):

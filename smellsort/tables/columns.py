@@ -25,7 +25,12 @@ class ColumnError(InputError):
 
     def __init__(self, message: str, found: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.found = list(found)
+        self.found = [header for header in found if header]
+
+    @classmethod
+    def lacking(cls, name: str, keys: Sequence[str], headers: Sequence[str]) -> "ColumnError":
+        listed = ", ".join(f"“{header[:40]}”" for header in headers[:30] if header)
+        return cls(f"{name} has no column for {' or '.join(keys)}. Its columns are: {listed}.", headers)
 
 
 def folded(name: str) -> str:

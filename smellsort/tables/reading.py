@@ -109,9 +109,7 @@ def _find_header(
             nearest = missing
     if not layouts:
         return guess
-    found = [header for header in guess.names if header]
-    listed = ", ".join(f"“{header[:40]}”" for header in found[:30])
-    raise ColumnError(f"{name} has no column for {' or '.join(nearest)}. Its columns are: {listed}.", found)
+    raise ColumnError.lacking(name, nearest, guess.names)
 
 
 def _guess_header(heads: list[tuple[Grid, list[Line]]]) -> _Header:

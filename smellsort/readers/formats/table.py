@@ -1,7 +1,9 @@
 """Chat tables, with a row a message or a row a turn. Flat JSON and Parquet records are read as such rows too."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from itertools import islice
 from typing import IO, NamedTuple
 
 from smellsort.chat import Conversation
@@ -10,7 +12,7 @@ from smellsort.readers.grouping import grouped
 from smellsort.readers.messages import plain_text, role_of
 from smellsort.readers.records import Fields, Format, Found, Record, Skip, attempt
 from smellsort.readers.turns import Message, conversation
-from smellsort.tables import Column, ColumnError, Row, open_table
+from smellsort.tables import Column, ColumnError, Row, Table, open_table
 from smellsort.tables.columns import match_columns, missing_columns
 from smellsort.tables.rows import tidy
 
@@ -49,8 +51,9 @@ _ANSWER = _column(
 )
 BY_MESSAGE = (_ID, _ROLE, _CONTENT, *_EXTRAS)
 BY_TURN = (_ID, _PROMPT, _ANSWER, *_EXTRAS)
-# Prompts and answers with no id are chats of one turn each, provided that nothing numbers them as turns.
+# Prompts and answers with no id are chats of one turn each, unless an unknown column might be the id.
 _SINGLE_TURNS = (replace(_ID, required=False), _PROMPT, _ANSWER, *_EXTRAS)
+COLUMN_KEYS = tuple(column.key for column in (_ID, _ROLE, _CONTENT, _PROMPT, _ANSWER, *_EXTRAS))
 
 
 class _Entry(NamedTuple):
@@ -61,14 +64,16 @@ class _Entry(NamedTuple):
     timestamp: str
 
 
-def read_chat_table(stream: IO[bytes], name: str, mapping: Mapping[str, str]) -> Iterator[Found]:
+def open_chat_table(stream: IO[bytes], name: str, mapping: Mapping[str, str]) -> AbstractContextManager[Table]:
     layouts = (BY_TURN, _SINGLE_TURNS) if mapping.get("prompt") else (BY_MESSAGE, BY_TURN, _SINGLE_TURNS)
-    with open_table(stream, *layouts, name=name, mapping=mapping) as table:
-        has_ids = _ID.key in table.columns
-        if not has_ids and _ID.key not in mapping and len(table.columns) < sum(map(bool, table.headers)):
-            listed = ", ".join(f"“{header}”" for header in table.headers if header)
-            raise ColumnError(f"{name} has no column for conversation_id. Its columns are: {listed}.", table.headers)
-        yield from _conversations(((row.where, row) for row in table), has_ids)
+    return open_table(stream, *layouts, name=name, mapping=mapping)
+
+
+def table_chats(table: Table, mapping: Mapping[str, str], row_limit: int | None) -> Iterator[Found]:
+    has_ids = _ID.key in table.columns
+    if not has_ids and _ID.key not in mapping and len(table.columns) < sum(map(bool, table.headers)):
+        raise ColumnError.lacking(table.name, [_ID.key], table.headers)
+    return _conversations(((row.where, row) for row in islice(table, row_limit)), has_ids)
 
 
 def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Iterator[Found]:

@@ -1,0 +1,1 @@
+"""Finding conversations: search, filters, the funnel and dumps."""

@@ -1,0 +1,119 @@
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.generics import ListAPIView, RetrieveAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from ingest.explore.census import census_of
+from ingest.explore.dumps import DUMPS, dump_download
+from ingest.explore.filters import Filters, filtered_conversations
+from ingest.explore.forms import MAX_NUMBER
+from ingest.explore.funnel_counts import funnel
+from ingest.explore.indexing import indexing_job
+from ingest.models import Conversation, Turn
+from smellsort.errors import RefusedError
+from workspace.models import Role
+from workspace.web.rest import ProjectApi
+
+
+class ConversationFiltersSerializer(serializers.Serializer):
+    query = serializers.CharField(required=False, allow_blank=True, max_length=300)
+    source = serializers.IntegerField(required=False, min_value=0, max_value=MAX_NUMBER)
+    model = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    language = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    programming_language = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    min_turns = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
+    max_turns = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
+
+
+class ConversationSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Conversation
+        fields = ["id", "key", "source", "model", "language", "started_at", "turn_count"]
+
+
+class ConversationTurnSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Turn
+        fields = ["number", "prompt", "reply", "steps"]
+
+
+class WholeConversationSerializer(ConversationSerializer):
+    turns = ConversationTurnSerializer(many=True)
+
+    class Meta(ConversationSerializer.Meta):
+        fields = [*ConversationSerializer.Meta.fields, "system", "turns"]
+
+
+class FunnelStepSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    label = serializers.CharField()
+    count = serializers.IntegerField()
+    is_loss = serializers.BooleanField()
+
+
+class FacetsSerializer(serializers.Serializer):
+    sources = serializers.DictField(child=serializers.IntegerField())
+    models = serializers.DictField(child=serializers.IntegerField())
+    languages = serializers.DictField(child=serializers.IntegerField())
+    programming_languages = serializers.DictField(child=serializers.IntegerField())
+    share_indexed = serializers.FloatField()
+
+
+class ExploreApi(ProjectApi):
+    read_role = Role.EXPERT
+
+
+@extend_schema(parameters=[ConversationFiltersSerializer])
+class ConversationList(ExploreApi, ListAPIView):
+    """The conversations that pass the filters. A search is refused while the index is incomplete."""
+
+    serializer_class = ConversationSerializer
+
+    def get_queryset(self) -> QuerySet[Conversation]:
+        filters = Filters.of(self.parse(ConversationFiltersSerializer))
+        if filters.query and census_of(self.project).share_indexed < 1:
+            raise RefusedError(f"Job {indexing_job(project=self.project).pk} is still building the search index.")
+        return filtered_conversations(self.project, filters).defer("system")
+
+
+class ConversationDetail(ExploreApi, RetrieveAPIView):
+    """A conversation with its turns."""
+
+    serializer_class = WholeConversationSerializer
+
+    def get_queryset(self) -> QuerySet[Conversation]:
+        return self.project.conversations.all()
+
+
+class Facets(ExploreApi):
+    serializer_class = FacetsSerializer
+
+    def get(self, request: Request) -> Response:
+        """The values of each filter, with their conversations; for programming languages, their sessions."""
+        census = census_of(self.project)
+        tallies = {f"{field}s": census.tally(field) for field in ("source", "model", "language")}
+        more = {"programming_languages": census.programming_languages, "share_indexed": census.share_indexed}
+        return self.show({**tallies, **more})
+
+
+class Funnel(ExploreApi):
+    pagination_class = None
+
+    @extend_schema(responses=FunnelStepSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """Every count from the records read to the sessions sampled."""
+        return Response(FunnelStepSerializer(funnel(self.project), many=True).data)
+
+
+class Dump(ExploreApi):
+    @extend_schema(
+        parameters=[OpenApiParameter("what", str, OpenApiParameter.PATH, enum=list(DUMPS))],
+        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request, what: str) -> HttpResponseBase:
+        """The JSON Lines that `smellsort dump` prints."""
+        return dump_download(self.project, what)

@@ -1,0 +1,106 @@
+"""The counts behind the filters and the funnel, taken in a few passes over a project."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, Max, Q, TextField
+from django.db.models.functions import Cast
+
+from ingest.explore.filters import Filters
+from ingest.explore.index import index_of
+from ingest.models import Conversation, Split
+from workspace.models import Event, Project
+
+# A large project's census is kept until a job ends or the audit trail grows, and for a minute at most.
+KEEP_FROM_CONVERSATIONS = 20_000
+KEEP_SECONDS = 60
+
+
+class Cell(NamedTuple):
+    source: int
+    model: str
+    language: str
+    turns: int
+    conversations: int
+
+
+@dataclass(frozen=True)
+class Census:
+    cells: list[Cell]
+    withdrawn_sources: set[int]
+    indexed_turns: int
+    split: int
+    coding: int
+    sessions: int
+    multi_turn_sessions: int
+    programming_languages: Counter[str]
+
+    def count(self, filters: Filters) -> int:
+        """The conversations that pass, leaving aside the search and the programming language."""
+        most = filters.max_turns
+        return sum(
+            cell.conversations
+            for cell in self.cells
+            if filters.source in (None, cell.source)
+            and filters.model in ("", cell.model)
+            and filters.language in ("", cell.language)
+            and (filters.min_turns or 0) <= cell.turns
+            and (most is None or cell.turns <= most)
+        )
+
+    def tally(self, field: str) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for cell in self.cells:
+            counts[str(getattr(cell, field))] += cell.conversations
+        return counts
+
+    @property
+    def conversations(self) -> int:
+        return sum(cell.conversations for cell in self.cells)
+
+    @property
+    def share_indexed(self) -> float:
+        turns = sum(cell.turns * cell.conversations for cell in self.cells if cell.source not in self.withdrawn_sources)
+        return min(1.0, self.indexed_turns / turns) if turns else 1.0
+
+
+def census_of(project: Project, *, fresh: bool = False) -> Census:
+    ended = project.jobs.filter(parent=None).aggregate(at=Max("finished_at"))["at"]
+    event = Event.objects.filter(project=project).order_by("-pk").values_list("pk", flat=True).first()
+    key = f"census:{project.pk}:{ended and ended.timestamp()}:{event}"
+    census = None if fresh else cache.get(key)
+    if census is None:
+        census = _take(project)
+        if census.conversations >= KEEP_FROM_CONVERSATIONS:
+            cache.set(key, census, KEEP_SECONDS)
+    return census
+
+
+def _take(project: Project) -> Census:
+    sources = dict(project.sources.values_list("pk", "withdrawn_at"))
+    withdrawn = {pk for pk, at in sources.items() if at}
+    # By source and not by project, so that the database reads nothing but the index made for this.
+    cells = Conversation.objects.filter(source__in=sources).values_list("source", "model", "language", "turn_count")
+    sessions, splits = project.sessions.filter(is_current=True), Split.objects.filter(project=project)
+    if withdrawn:
+        sessions = sessions.exclude(conversation__source__in=withdrawn)
+        splits = splits.exclude(conversation__source__in=withdrawn)
+    totals = sessions.aggregate(
+        all=Count("*"), multi=Count("pk", filter=Q(turn_count__gt=1)), coding=Count("conversation", distinct=True)
+    )
+    languages: Counter[str] = Counter()
+    for listed, count in sessions.values_list(Cast("programming_languages", TextField())).annotate(n=Count("*")):
+        languages.update(dict.fromkeys(json.loads(listed), count))
+    return Census(
+        cells=[Cell(*row) for row in cells.annotate(n=Count("*"))],
+        withdrawn_sources=withdrawn,
+        indexed_turns=index_of(project).indexed_turns(),
+        split=splits.count(),
+        coding=totals["coding"],
+        sessions=totals["all"],
+        multi_turn_sessions=totals["multi"],
+        programming_languages=languages,
+    )

@@ -1,0 +1,85 @@
+"""Narrowing a project's conversations or coding sessions by search, source, model, languages and turns."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from ingest.explore.index import Window, index_of
+from ingest.explore.terms import parse_query
+from ingest.models import Conversation, Session, Turn
+from workspace.models import Project
+
+
+@dataclass(frozen=True)
+class Filters:
+    """`source` is a source's id. The turns counted are a conversation's or a session's, whichever is filtered."""
+
+    query: str = ""
+    source: int | None = None
+    model: str = ""
+    language: str = ""
+    programming_language: str = ""
+    min_turns: int | None = None
+    max_turns: int | None = None
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Filters":
+        return cls(
+            **{field.name: values[field.name] for field in fields(cls) if values.get(field.name) not in (None, "")}
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value not in (None, "")}
+
+
+def filtered_conversations(
+    project: Project, filters: Filters, *, window: Window | None = None, is_language_rare: bool = False
+) -> QuerySet[Conversation]:
+    """`window` and `is_language_rare` are hints that make a page of a large project quick."""
+    is_search_alone = set(filters.as_json()) == {"query"}
+    found = _by_conversation(project, filters, window if is_search_alone else None).filter(_turn_range(filters))
+    if not filters.programming_language:
+        return found
+    sessions = Session.objects.filter(_uses(filters.programming_language), is_current=True)
+    if is_language_rare:
+        return found.filter(pk__in=sessions.filter(project=project).values("conversation_id"))
+    return found.filter(Exists(sessions.filter(conversation=OuterRef("pk"))))
+
+
+def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
+    """Coding sessions of the present split. A search picks whole conversations."""
+    sessions = project.sessions.filter(_turn_range(filters), is_current=True, conversation__source__withdrawn_at=None)
+    if filters.query or filters.source is not None or filters.model or filters.language:
+        sessions = sessions.filter(conversation__in=_by_conversation(project, filters, None))
+    return sessions.filter(_uses(filters.programming_language)) if filters.programming_language else sessions
+
+
+def _by_conversation(project: Project, filters: Filters, window: Window | None) -> QuerySet[Conversation]:
+    exact = {name: value for name, value in filters.as_json().items() if name in ("source", "model", "language")}
+    found = Conversation.objects.filter(project=project, **exact)
+    terms = parse_query(filters.query)
+    if not terms:
+        return found
+    index = index_of(project)
+    indexed = [term for term in terms if term.words]
+    scanned = [term for term in terms if not term.words or (len(term.words) > 1 and not index.checks_phrases)]
+    if indexed:
+        found = found.filter(index.matching(indexed, None if scanned else window)) if index.exists() else found.none()
+    for term in scanned:
+        lookup, text = ("regex", term.pattern) if term.words else ("contains", term.typed)
+        holds = Q(**{f"prompt__{lookup}": text}) | Q(**{f"reply__{lookup}": text})
+        found = found.filter(Exists(Turn.objects.filter(holds, conversation=OuterRef("pk"))))
+    return found
+
+
+def _turn_range(filters: Filters) -> Q:
+    bounds = {"turn_count__gte": filters.min_turns, "turn_count__lte": filters.max_turns}
+    return Q(**{lookup: bound for lookup, bound in bounds.items() if bound is not None})
+
+
+def _uses(language: str) -> Q:
+    # SQLite cannot ask whether a JSON list holds an item, but both databases can search the list's text.
+    return Q(programming_languages__icontains=json.dumps(language))

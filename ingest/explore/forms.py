@@ -1,0 +1,47 @@
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from ingest.explore.census import Census
+from ingest.explore.filters import Filters
+from smellsort.errors import InputError
+from workspace.models import Project
+
+MAX_NUMBER = 2**31 - 1
+
+
+class FilterForm(forms.Form):
+    """The choices carry their counts. Any value is taken, so that an old link gives an empty list and no error."""
+
+    query = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=300,
+        widget=forms.SearchInput({"placeholder": 'words, read_csv, "a phrase", pre*'}),
+    )
+    source = forms.IntegerField(required=False, min_value=0, max_value=MAX_NUMBER, widget=forms.Select)
+    model = forms.CharField(required=False, widget=forms.Select)
+    language = forms.CharField(required=False, widget=forms.Select)
+    programming_language = forms.CharField(required=False, widget=forms.Select)
+    min_turns = forms.IntegerField(label="Turns from", required=False, min_value=1, max_value=MAX_NUMBER)
+    max_turns = forms.IntegerField(label="Turns up to", required=False, min_value=1, max_value=MAX_NUMBER)
+
+    def __init__(self, data: QueryDict | dict[str, Any], project: Project, census: Census) -> None:
+        super().__init__(data)
+        names = {str(pk): name for pk, name in project.sources.values_list("pk", "name")}
+        for field in ("source", "model", "language"):
+            self._offer(field, census.tally(field), names if field == "source" else {})
+        self._offer("programming_language", census.programming_languages, {}, " sessions")
+
+    def _offer(self, field: str, counts: Counter[str], names: dict[str, str], unit: str = "") -> None:
+        counts = Counter({str(self.data.get(field, "")): 0, **counts})
+        choices = [(value, f"{names.get(value, value)} ({n:,}{unit})") for value, n in counts.most_common() if value]
+        self.fields[field].widget = forms.Select({"data-submit-on-change": True}, [("", "Any"), *choices])
+
+    def filters(self) -> Filters:
+        if not self.is_valid():
+            field, errors = next(iter(self.errors.items()))
+            raise InputError(f"The filter “{self[field].label}” cannot be used. {errors[0]!s}")
+        return Filters.of(self.cleaned_data)

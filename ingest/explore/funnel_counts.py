@@ -1,0 +1,48 @@
+"""The funnel: every count from the records read to the sessions sampled."""
+
+from dataclasses import dataclass
+
+from ingest.explore.census import census_of
+from ingest.models import SampledSession
+from workspace.features import feature_modules
+from workspace.models import Project
+
+
+@dataclass(frozen=True)
+class FunnelStep:
+    """A stage, or with `is_loss` something that fell out after the stage before it."""
+
+    key: str
+    label: str
+    count: int
+    is_loss: bool = False
+
+
+def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
+    """Losses of nothing are left out. A later feature adds its steps with `funnel_steps` in a `funnel` module.
+
+    In a large project the counts may be a minute old, unless they are asked for `fresh`.
+    """
+    census = census_of(project, fresh=fresh)
+    reports = list(project.sources.values_list("skipped", "duplicates", "extended"))
+    skipped, duplicates, extended = (sum(report[at] for report in reports) for at in range(3))
+    withdrawn = sum(cell.conversations for cell in census.cells if cell.source in census.withdrawn_sources)
+    stored, multi_turn = census.conversations, census.multi_turn_sessions
+    sampled = SampledSession.objects.filter(sample__project=project).values("session").distinct().count()
+    steps = [
+        FunnelStep("records", "Records read", stored + skipped + duplicates + extended),
+        FunnelStep("skipped", "Skipped as unreadable or empty", skipped, is_loss=True),
+        FunnelStep("duplicates", "Duplicates", duplicates, is_loss=True),
+        FunnelStep("extended", "Later exports, joined to their conversation", extended, is_loss=True),
+        FunnelStep("conversations", "Conversations", stored),
+        FunnelStep("withdrawn", "Withdrawn", withdrawn, is_loss=True),
+        FunnelStep("unsplit", "Not yet split", stored - withdrawn - census.split, is_loss=True),
+        FunnelStep("not_coding", "With no coding", census.split - census.coding, is_loss=True),
+        FunnelStep("coding", "Conversations with coding", census.coding),
+        FunnelStep("sessions", "Coding sessions", census.sessions),
+        FunnelStep("single_turn", "Of one turn", census.sessions - multi_turn, is_loss=True),
+        FunnelStep("multi_turn", "Multi-turn coding sessions", multi_turn),
+        FunnelStep("sampled", "Sessions sampled", sampled),
+        *(step for module in feature_modules("funnel") for step in module.funnel_steps(project)),
+    ]
+    return [step for step in steps if step.count > 0 or not step.is_loss]

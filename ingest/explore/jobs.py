@@ -1,0 +1,10 @@
+from typing import Any
+
+from ingest.explore import indexing
+from workspace.jobs.registry import job_kind
+from workspace.jobs.run import JobRun
+
+
+@job_kind(indexing.KIND)
+def run_indexing(run: JobRun) -> dict[str, Any]:
+    return {"indexed": indexing.fill_index(run)}

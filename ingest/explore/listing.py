@@ -1,0 +1,66 @@
+"""What the list of conversations shows of each, without loading their text unless there is a search."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+from django.db.models.functions import Substr
+
+from ingest.explore.census import Census
+from ingest.explore.filters import Filters, filtered_conversations
+from ingest.explore.index import Window
+from ingest.explore.terms import parse_query
+from ingest.models import Conversation, Session, Turn
+from workspace.models import Project
+
+COUNT_UP_TO = 1000
+_CONTEXT = 90
+
+
+@dataclass
+class Listed:
+    """`passage` is the opening of the first prompt, or the text before, of and after a match in the turn `turn`."""
+
+    conversation: Conversation
+    passage: tuple[str, str, str] = ("", "", "")
+    turn: int | None = None
+    sessions: int = 0
+    programming_languages: dict[str, None] = field(default_factory=dict)
+
+
+def matches(project: Project, census: Census, filters: Filters, window: Window) -> QuerySet[Conversation]:
+    is_rare = census.programming_languages[filters.programming_language] * 100 < census.conversations
+    return filtered_conversations(project, filters, window=window, is_language_rare=is_rare)
+
+
+def match_count(project: Project, census: Census, filters: Filters) -> tuple[int, bool]:
+    """How many conversations pass, and whether that is exact. Counting all of a common word's would be slow."""
+    if not (filters.query or filters.programming_language):
+        return census.count(filters), True
+    count = matches(project, census, filters, Window(COUNT_UP_TO + 1)).values("pk")[: COUNT_UP_TO + 1].count()
+    return min(count, COUNT_UP_TO), count <= COUNT_UP_TO
+
+
+def listed(conversations: Sequence[Conversation], query: str) -> list[Listed]:
+    rows = {conversation.pk: Listed(conversation) for conversation in conversations}
+    turns = Turn.objects.filter(conversation_id__in=rows)
+    for pk, opening in turns.filter(number__lte=2).values_list("conversation_id", Substr("prompt", 1, 2 * _CONTEXT)):
+        rows[pk].passage = (rows[pk].passage[0] or opening, "", "")
+    if pattern := query_pattern(query):
+        for pk, number, *texts in turns.values_list("conversation_id", "number", "prompt", "reply").iterator(100):
+            found = None if rows[pk].turn else next(filter(None, map(pattern.search, texts)), None)
+            if found:
+                text, (start, end) = found.string, found.span()
+                before = ("…" if start > _CONTEXT else "") + text[max(0, start - _CONTEXT) : start]
+                rows[pk].turn, rows[pk].passage = number, (before, found[0], text[end : end + _CONTEXT])
+    sessions = Session.objects.filter(conversation_id__in=rows, is_current=True).order_by("pk")
+    for pk, languages in sessions.values_list("conversation_id", "programming_languages"):
+        rows[pk].sessions += 1
+        rows[pk].programming_languages.update(dict.fromkeys(languages))
+    return list(rows.values())
+
+
+def query_pattern(query: str) -> re.Pattern[str] | None:
+    terms = parse_query(query)
+    return re.compile("|".join(term.pattern for term in terms)) if terms else None

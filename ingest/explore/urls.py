@@ -1,0 +1,22 @@
+from django.urls import path
+
+from ingest.explore import api as rest
+from ingest.explore import views
+from workspace.models import Role
+from workspace.web.navigation import NavItem, Section
+
+nav = [NavItem(Section.DATA, 20, "Conversations", "conversation-list", Role.EXPERT)]
+
+pages = [
+    path("conversations/", views.conversation_list, name="conversation-list"),
+    path("conversations/<int:pk>/", views.conversation_detail, name="conversation"),
+    path("dumps/<str:what>.jsonl", views.dump, name="dump"),
+]
+
+api = [
+    path("conversations/", rest.ConversationList.as_view(), name="conversation-list"),
+    path("conversations/<int:pk>/", rest.ConversationDetail.as_view(), name="conversation"),
+    path("facets/", rest.Facets.as_view(), name="facets"),
+    path("funnel/", rest.Funnel.as_view(), name="funnel"),
+    path("dumps/<str:what>/", rest.Dump.as_view(), name="dump"),
+]

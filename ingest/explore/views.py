@@ -1,0 +1,79 @@
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from ingest.explore.census import census_of
+from ingest.explore.dumps import dump_download
+from ingest.explore.forms import FilterForm
+from ingest.explore.index import Window
+from ingest.explore.indexing import indexing_job
+from ingest.explore.listing import listed, match_count, matches, query_pattern
+from ingest.models import Split, Turn
+from smellsort.chat import turn_ranges
+from workspace.models import Member, Role
+from workspace.web.access import project_page
+from workspace.web.navigation import project_url
+from workspace.web.paging import page_of
+
+PAGE_SIZE = 50
+TURNS_A_PAGE = 200
+
+
+@project_page(get=Role.EXPERT)
+def conversation_list(request: HttpRequest, member: Member) -> HttpResponse:
+    project, census = member.project, census_of(member.project)
+    form = FilterForm(request.GET, project, census)
+    filters = form.filters()
+    found = matches(project, census, filters, _window(request)).defer("system").prefetch_related("source")
+    page = page_of(request, found, size=PAGE_SIZE)
+    if filters.query and not page.rows and (named := project.conversations.filter(key=filters.query).first()):
+        return redirect(project_url("conversation", project, named.pk))
+    count, is_exact = match_count(project, census, filters)
+    context = {
+        "form": form,
+        "filters": filters,
+        "page": page,
+        "rows": listed(page.rows, filters.query),
+        "count": count,
+        "is_exact": is_exact,
+        "census": census,
+        "index_job": indexing_job(project=project) if filters.query and census.share_indexed < 1 else None,
+        "sample_query": urlencode(replace(filters, min_turns=filters.min_turns or 2).as_json()),
+    }
+    return render(request, "ingest/explore/list.html", context)
+
+
+def _window(request: HttpRequest) -> Window:
+    is_backwards = "before" in request.GET
+    start = request.GET.get("before" if is_backwards else "after", "")
+    return Window(PAGE_SIZE + 1, int(start) if start.isdecimal() and len(start) < 19 else None, is_backwards)
+
+
+@project_page(get=Role.EXPERT)
+def conversation_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    conversation = get_object_or_404(member.project.conversations.select_related("source"), pk=pk)
+    sessions = sorted(conversation.sessions.filter(is_current=True), key=lambda session: session.turn_numbers)
+    badges = {number: f"Session {n}" for n, session in enumerate(sessions, 1) for number in session.turn_numbers}
+    page = page_of(request, conversation.turns.all(), size=TURNS_A_PAGE)
+    context = {
+        "conversation": conversation,
+        "split": Split.objects.filter(conversation=conversation).first(),
+        "sessions": [(session, turn_ranges(session.turn_numbers)) for session in sessions],
+        "page": page,
+        "turns": [
+            (turn, badges.get(turn.number, ""), _marked(turn, request.GET.get("query", ""))) for turn in page.rows
+        ],
+    }
+    return render(request, "ingest/explore/conversation.html", context)
+
+
+def _marked(turn: Turn, query: str) -> list[str]:
+    pattern = query_pattern(query[:300])
+    return list(dict.fromkeys(pattern.findall(turn.prompt) + pattern.findall(turn.reply)))[:10] if pattern else []
+
+
+@project_page(get=Role.EXPERT)
+def dump(request: HttpRequest, member: Member, what: str) -> HttpResponseBase:
+    return dump_download(member.project, what)

@@ -1,0 +1,67 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from ingest.models import Source
+from ingest.sources import actions, licences
+from ingest.sources.files import local_files
+from smellsort.errors import SmellsortError
+from smellsort.readers import FORMATS
+from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
+from workspace.jobs.foreground import run_in_foreground
+from workspace.projects.actions import get_or_create_project
+
+SKIPS_SHOWN = 20
+
+
+class Command(SmellsortCommand):
+    help = "Import chat logs from files, folders and archives."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        add_project_option(parser)
+        parser.add_argument("--format", choices=FORMATS, type=str.lower, help="told by content if left out")
+        parser.add_argument("--licence", "--license", default="", metavar="L", help="an open one makes the text public")
+        parser.add_argument(
+            "--column", action="append", default=[], metavar="KEY=HEADER", help="for a table, as in role=Speaker"
+        )
+        add_json_option(parser)
+
+    def run(self, **options: Any) -> None:
+        if not all("=" in pair for pair in options["column"]):
+            raise usage_error("Write --column as KEY=HEADER, as in --column role=Speaker.")
+        columns = dict(pair.split("=", 1) for pair in options["column"])
+        reading = actions.reading_options(format=options["format"] or "", columns=columns, licence=options["licence"])
+        files = local_files(options["paths"])
+        project = get_or_create_project(name=options["project"])
+        source = actions.local_source(project=project, paths=options["paths"], files=files)
+        job = actions.start_import(actor=None, source=source, options=reading, in_foreground=True)
+        try:
+            counts = run_in_foreground(job)
+        except SmellsortError:
+            actions.forget_if_redundant(source=source)
+            raise
+        source.refresh_from_db()
+        skipped = list(source.skips.filter(job=job).values("file", "where", "reason"))
+        kept = actions.forget_if_redundant(source=source) or source
+        if reading["licence"]:
+            self._apply_licence(kept, reading["licence"])
+        for skip in skipped[: SKIPS_SHOWN if options["json"] else None]:
+            self.warn("Skipped {file}, {where}: {reason}".format(**skip))
+        self.report(
+            {**counts, "skipped": skipped, "format": kept.format, "licence": kept.licence, "sharing": kept.sharing},
+            "Imported {imported:,} conversations and extended {extended:,}; {duplicates:,} duplicates, "
+            "{skipped:,} skipped.".format(**counts),
+        )
+        if skipped:
+            self.exit_incomplete()
+
+    def _apply_licence(self, source: Source, asked: str) -> None:
+        """Importing a file again with `--licence` is how a script changes its source's licence."""
+        licence, sharing = licences.terms(source.format.split(","), asked)
+        if (licence, sharing) != (source.licence, source.sharing):
+            actions.set_licence(actor=None, source=source, licence=licence, sharing=sharing)
+        if licence != asked:
+            self.warn(f"The source keeps the licence {licence}, which forbids passing its text on.")
+        elif sharing == Source.Sharing.INTERNAL and asked.lower() != "internal":
+            self.warn(f"“{asked}” is not a known open licence, so the source is internal. Its page can change that.")

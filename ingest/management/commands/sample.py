@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from ingest.explore.filters import Filters
+from ingest.samples.actions import draw_sample
+from ingest.samples.frames import STRATA
+from ingest.samples.queries import sample_named
+from workspace.command import SmellsortCommand, add_json_option, add_project_option
+from workspace.projects.queries import project_named
+
+
+class Command(SmellsortCommand):
+    help = "Draw a seeded sample of the multi-turn coding sessions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_project_option(parser)
+        parser.add_argument("--name", required=True, metavar="S")
+        parser.add_argument("--size", type=int, metavar="N", help="by Cochran's formula if left out")
+        parser.add_argument("--seed", type=int, default=1, metavar="N", help="1 if left out")
+        parser.add_argument("--confidence", type=float, default=95, metavar="PERCENT", help="95 if left out")
+        parser.add_argument("--margin", type=float, default=5, metavar="PERCENT", help="5 if left out")
+        parser.add_argument("--stratify-by", choices=STRATA, default="")
+        parser.add_argument("--equal-strata", action="store_true", help="draw as many from each stratum")
+        parser.add_argument("--leave-out", action="append", default=[], metavar="S", help="an earlier sample")
+        parser.add_argument("--model", default="")
+        parser.add_argument("--language", default="")
+        parser.add_argument("--programming-language", default="", metavar="LANGUAGE")
+        parser.add_argument("--min-turns", type=int, default=2, metavar="N", help="2 if left out")
+        parser.add_argument("--max-turns", type=int, metavar="N")
+        add_json_option(parser)
+
+    def run(self, **options: Any) -> None:
+        project = project_named(options["project"])
+        sample = draw_sample(
+            project=project,
+            actor=None,
+            filters=Filters.of(options),
+            leave_out=[sample_named(project, name) for name in options["leave_out"]],
+            confidence=options["confidence"] / 100,
+            margin=options["margin"] / 100,
+            **{key: options[key] for key in ("name", "size", "seed", "stratify_by", "equal_strata")},
+        )
+        sessions = list(sample.draws.values_list("session__key", flat=True))
+        self.report(
+            {"frame": sample.frame_size, "size": sample.size, "seed": sample.seed, "sessions": sessions},
+            f"“{sample.name}” holds {sample.size:,} of {sample.frame_size:,} sessions, with the seed {sample.seed}.",
+        )

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import forms
+
+from ingest.explore.forms import MAX_NUMBER
+from ingest.samples.actions import MAX_SEED
+from ingest.samples.frames import STRATA
+from ingest.samples.queries import samples
+from workspace.models import Project
+
+
+class SampleForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    size = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_NUMBER,
+        help_text="Leave it empty for the size that Cochran's formula gives.",
+    )
+    confidence = forms.FloatField(label="Confidence, %", initial=95, min_value=50, max_value=99.99)
+    margin = forms.FloatField(label="Margin, ± %", initial=5, min_value=0.1, max_value=50)
+    seed = forms.IntegerField(
+        initial=1, min_value=-MAX_SEED, max_value=MAX_SEED, help_text="The same data and seed give the same sample."
+    )
+    stratify_by = forms.ChoiceField(
+        required=False, choices=[("", "Do not stratify"), *((key, by.label.capitalize()) for key, by in STRATA.items())]
+    )
+    equal_strata = forms.BooleanField(label="Draw as many from each stratum, not in proportion", required=False)
+
+    def __init__(self, project: Project, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        if (earlier := samples(project).order_by("pk")).exists():
+            self.fields["leave_out"] = forms.ModelMultipleChoiceField(
+                earlier, label="Leave out earlier samples", required=False, widget=forms.CheckboxSelectMultiple
+            )
+
+    def arguments(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        return {**data, "confidence": data["confidence"] / 100, "margin": data["margin"] / 100}

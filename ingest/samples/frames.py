@@ -1,0 +1,63 @@
+"""The frame of a sample: the sessions that could be drawn, each with its stratum."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ingest.explore.filters import Filters, filtered_sessions
+from ingest.models import Sample, SampledSession
+from workspace.models import Project
+
+UNKNOWN = "unknown"
+
+
+class Stratifier(NamedTuple):
+    label: str
+    field: str
+    name: Callable[[Any], str] = str
+
+
+def _length_band(turns: int) -> str:
+    return "1 turn" if turns == 1 else "2 turns" if turns == 2 else "3 to 5 turns" if turns <= 5 else "6 turns or more"
+
+
+STRATA = {
+    "source": Stratifier("source", "conversation__source__name"),
+    "model": Stratifier("model", "conversation__model"),
+    "language": Stratifier("language", "conversation__language"),
+    "programming_language": Stratifier("main programming language", "programming_languages", lambda names: names[0]),
+    "turns": Stratifier("number of turns", "turn_count", _length_band),
+}
+
+
+def frame_of(project: Project, filters: Filters, leave_out: Sequence[Sample], stratify_by: str) -> dict[str, str]:
+    """`{session id: stratum}`. Leaving a sample out goes by its turns, so it holds after a new split too."""
+    seen: defaultdict[int, set[int]] = defaultdict(set)
+    earlier = SampledSession.objects.filter(sample__in=leave_out)
+    for conversation, turns in earlier.values_list("session__conversation", "session__turn_numbers"):
+        seen[conversation].update(turns)
+    sessions = filtered_sessions(project, filters)
+    near = sessions.filter(conversation__in=earlier.values("session__conversation"))
+    rows = near.values_list("key", "conversation", "turn_numbers")
+    left_out = {key for key, conversation, turns in rows if seen[conversation].intersection(turns)}
+    stratifier = STRATA.get(stratify_by)
+    return {
+        key: "" if stratifier is None else stratifier.name(value) if value else UNKNOWN
+        for key, value in sessions.values_list("key", stratifier.field if stratifier else "pk").iterator(5000)
+        if key not in left_out
+    }
+
+
+def frame_in_words(project: Project, filters: Filters, leave_out: Sequence[Sample]) -> str:
+    source = project.sources.filter(pk=filters.source or 0).first()
+    clauses = [
+        (filters.min_turns or 0) > 1 and f"of at least {filters.min_turns} turns",
+        filters.max_turns is not None and f"of at most {filters.max_turns} turns",
+        source and f"from the source “{source.name}”",
+        filters.model and f"with the model {filters.model}",
+        filters.language and f"in {filters.language}",
+        filters.programming_language and f"that use {filters.programming_language}",
+        filters.query and f"whose conversation matches the search “{filters.query}”",
+        *(f"that share no turn with the sample “{sample.name}”" for sample in leave_out),
+    ]
+    return f"Coding sessions {', '.join(str(clause) for clause in clauses if clause)}".strip()

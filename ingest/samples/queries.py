@@ -1,0 +1,38 @@
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from ingest.models import Sample, Session
+from smellsort.errors import InputError
+from smellsort.tables import csv_bytes
+from workspace.models import Project
+
+
+def samples(project: Project) -> QuerySet[Sample]:
+    return project.samples.defer("reserves")
+
+
+def sample_named(project: Project, name: str) -> Sample:
+    if sample := samples(project).filter(name=name.strip()).first():
+        return sample
+    names = ", ".join(project.samples.order_by("name").values_list("name", flat=True)) or "none"
+    raise InputError(f"There is no sample named “{name}”. The samples are: {names}.")
+
+
+def next_draw(sample: Sample, *, stratum: str = "", taken: Collection[int] = ()) -> Session | None:
+    """What the sample's seed would have drawn next in the stratum, passing over the sessions with the pks `taken`."""
+    keys = [key for key, name in sample.reserves if name == stratum]
+    usable = Session.objects.filter(project_id=sample.project_id, conversation__source__withdrawn_at=None)
+    taken = set(taken)
+    for start in range(0, len(keys), 200):
+        wanted = keys[start : start + 200]
+        found = {session.key: session for session in usable.filter(key__in=wanted) if session.pk not in taken}
+        if found:
+            return next(found[key] for key in wanted if key in found)
+    return None
+
+
+def draws_table(sample: Sample) -> bytes:
+    headers = ("position", "session_id", "conversation_id", "stratum", "inclusion_probability")
+    fields = ("position", "session__key", "session__conversation__key", "stratum", "inclusion_probability")
+    return csv_bytes(headers, sample.draws.values_list(*fields))

@@ -1,0 +1,1 @@
+"""Sources: uploading and importing chat logs, their licences, and deleting them."""

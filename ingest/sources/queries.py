@@ -1,0 +1,37 @@
+from django.db.models import Q, QuerySet
+
+from ingest.models import Conversation, SkippedInput, Source, Turn
+from smellsort.readers import FORMATS
+from smellsort.tables import csv_bytes
+from workspace.models import Job, Project
+
+
+def sources(project: Project) -> QuerySet[Source]:
+    return project.sources.select_related("job").defer("job__checkpoint", "job__params")
+
+
+def skips_of(source: Source) -> QuerySet[SkippedInput]:
+    return source.skips.filter(job=source.job_id)
+
+
+def conversations_touched(source: Source) -> QuerySet[Conversation]:
+    """Its own conversations, and those of earlier sources to which it added turns."""
+    return Conversation.objects.filter(Q(source=source) | Q(pk__in=source.added_turns.values("conversation_id")))
+
+
+def turns_from(source: Source) -> QuerySet[Turn]:
+    return Turn.objects.filter(Q(conversation__in=source.conversations.all()) | Q(added_by=source))
+
+
+def active_job(source: Source) -> Job | None:
+    """The import, deletion or withdrawal that is at work on it."""
+    return source.project.jobs.filter(parent=None, state__in=Job.ACTIVE, params__source=source.pk).last()
+
+
+def format_titles(source: Source) -> str:
+    return ", ".join(FORMATS[name].title if name in FORMATS else name for name in source.format.split(","))
+
+
+def skip_report(source: Source) -> bytes:
+    columns = ("file", "where", "reason")
+    return csv_bytes(columns, skips_of(source).values_list(*columns).iterator())
