@@ -4,9 +4,15 @@ import { element } from "./dom.js";
 
 const TYPING = "textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=button])";
 
+/** On a Cyrillic, Greek or other layout, a letter counts as the Latin one on the same key. */
+function inLatin({ key, code, shiftKey }) {
+  if (!/^[^\x00-\x7f]$/u.test(key) || !/^Key[A-Z]$/.test(code)) return key;
+  return shiftKey ? code[3] : code[3].toLowerCase();
+}
+
 /** As in `j`, `J`, `Enter`, `Space`, `Shift+ArrowDown` or `Ctrl+z`. Ctrl is also the Mac's Command key. */
 function nameOf(event) {
-  const key = event.key === " " ? "Space" : event.key;
+  const key = event.key === " " ? "Space" : inLatin(event);
   const control = event.ctrlKey || event.metaKey;
   const shift = event.shiftKey && (key.length > 1 || control);
   return `${control ? "Ctrl+" : ""}${event.altKey ? "Alt+" : ""}${shift ? "Shift+" : ""}${control && key.length === 1 ? key.toLowerCase() : key}`;
