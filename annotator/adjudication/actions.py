@@ -6,8 +6,11 @@ from django.utils import timezone
 from annotator.adjudication.queue import open_items, queue, ready_items, turn_state
 from annotator.adjudication.states import TurnState
 from annotator.models import Round, RoundSession, TurnComment, Verdict
+from annotator.rounds.locks import hold_round
 from smellsort.codebook.lineage import State
 from smellsort.errors import InputError, RefusedError, StaleError
+from taxonomy.models import TaxonomyVersion
+from taxonomy.versions.edits import add_example_from_turn
 from workspace.audit.actions import record
 from workspace.models import Member
 
@@ -15,10 +18,9 @@ from workspace.models import Member
 @transaction.atomic
 def open_adjudication(*, actor: Member, round: Round) -> int:
     """Locks the raters' work on every session that is rated in full, and says how many that were."""
-    if round.version_id is None or round.is_calibration:
+    if round.is_open_coding or round.is_calibration:
         raise RefusedError("Open coding and calibration rounds are not adjudicated.")
-    # Waits for submissions in flight, so that none lands after the lock.
-    list(round.items.filter(locked_at=None).select_for_update().order_by("pk").values_list("pk"))
+    round = hold_round(round.pk)
     opened = round.items.filter(pk__in=ready_items(round).values("pk")).update(locked_at=timezone.now())
     if opened:
         _log(actor, round, "opened", f"Opened adjudication of {opened:,} sessions")
@@ -69,7 +71,7 @@ def withdraw_verdict(*, actor: Member, item: RoundSession, number: int, verdict_
 @transaction.atomic
 def settle_by_majority(*, actor: Member, round: Round) -> int:
     """Records the vote on each waiting turn where every code has a majority. Ties stay in the queue."""
-    list(open_items(round).select_for_update().order_by("pk").values_list("pk"))
+    hold_round(round.pk)
     verdicts = Verdict.objects.bulk_create(
         Verdict(
             item=state.item,
@@ -102,9 +104,31 @@ def add_comment(*, actor: Member, item: RoundSession, number: int, text: str) ->
     return TurnComment.objects.create(item=item, turn_id=_held(item, number).turn_id, author=actor, text=text.strip())
 
 
+@transaction.atomic
+def make_example(*, actor: Member, item: RoundSession, number: int, key: str, text: str = "") -> TaxonomyVersion:
+    """Adds the verdict to the taxonomy's next draft: as an example if it upheld the code, else as a counter-example.
+
+    Without `text`, the example is a rater's quote.
+    """
+    state = _held(item, number)
+    if state.verdict is None or key not in state.verdict.covered_keys:
+        raise RefusedError("Only a verdict on that code can become its example. Decide the turn first.")
+    quotes = (mark.quote for answer in state.answers for mark in answer.marks if mark.code_key == key and mark.quote)
+    if not (text := text.strip() or next(quotes, "")):
+        raise InputError("No rater quoted this turn for that code, so write the example's text.")
+    return add_example_from_turn(
+        actor=actor,
+        key=key,
+        turn=state.verdict.turn,
+        text=text,
+        why=state.verdict.reason,
+        counter=key not in state.verdict.code_keys,
+    )
+
+
 def _held(item: RoundSession, number: int) -> TurnState:
     """The turn as it is now, with other experts kept waiting until the transaction ends."""
-    if not open_items(item.round).select_for_update().filter(pk=item.pk).values_list("pk"):
+    if not open_items(hold_round(item.round_id)).filter(pk=item.pk).exists():
         raise RefusedError("This session is not open for adjudication. Open it on the round's adjudication page.")
     if state := turn_state(item, number):
         return state

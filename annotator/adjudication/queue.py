@@ -25,9 +25,12 @@ class Progress:
     settlements: dict[str, int]
     unresolved: int
     waiting: int  # Unresolved, in a session that is open for adjudication.
-    decided: int
     by_majority: int  # Waiting turns that a majority vote would settle.
     ready_sessions: int  # Rated in full, but not yet opened.
+
+    @property
+    def verdicts(self) -> int:
+        return self.settlements[Settlement.VERDICT] + self.settlements[Settlement.OVERRULED]
 
 
 def ready_items(round: Round) -> QuerySet[RoundSession]:
@@ -82,10 +85,9 @@ def neighbour(
 
 def progress(round: Round) -> Progress:
     settlements: Counter[str] = Counter()
-    waiting = decided = by_majority = 0
+    waiting = by_majority = 0
     for state in turn_states(round):
         settlements[state.settlement] += 1
-        decided += state.verdict is not None
         if state.item.locked_at and not state.is_settled:
             waiting += 1
             by_majority += state.voted().is_settled
@@ -94,7 +96,6 @@ def progress(round: Round) -> Progress:
         settlements={name: settlements[name] for name in Settlement.values},
         unresolved=settlements[Settlement.UNRESOLVED],
         waiting=waiting,
-        decided=decided,
         by_majority=by_majority,
         ready_sessions=ready_items(round).count(),
     )

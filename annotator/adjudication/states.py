@@ -35,6 +35,7 @@ class Answer:
     labels: frozenset[str]
     covered: frozenset[str]
     marks: Sequence[Mark]
+    note: str
     in_doubt: bool
     seen_discussed: bool
 
@@ -156,14 +157,15 @@ def _answers(items: list[int], members: dict[int, Member]) -> Iterator[tuple[tup
         "pk",
         "assignment__rater",
         "covered_keys",
+        "note",
         "in_doubt",
         "assignment__seen_discussed",
     )
     for turn, group in groupby(rows, key=lambda row: row[:3]):
         answers = []
-        for *_, pk, rater, covered, in_doubt, seen in group:
+        for *_, pk, rater, covered, note, in_doubt, seen in group:
             labels = frozenset(mark.code_key for mark in marks[pk] if mark.code_key)
-            answers.append(Answer(members[rater], labels, labels.union(covered), marks[pk], in_doubt, seen))
+            answers.append(Answer(members[rater], labels, labels.union(covered), marks[pk], note, in_doubt, seen))
         yield turn, sorted(answers, key=lambda answer: answer.rater.name)
 
 

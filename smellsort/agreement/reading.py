@@ -10,9 +10,9 @@ from pathlib import PurePath
 
 from smellsort.agreement.layouts import Choices, SheetLayout, sheet_layout
 from smellsort.agreement.ratings import Rating, Ratings
-from smellsort.agreement.report import Skipped
 from smellsort.agreement.sheets import NO_LABEL, Cell, Sheet
 from smellsort.errors import InputError
+from smellsort.readers.records import Skip
 from smellsort.tables.rows import tidy
 
 _NOTHING: frozenset[str] = frozenset()
@@ -22,7 +22,7 @@ _LIKE_MISSING = frozenset({"na", "n/a", "nan", "null", "#n/a", "-", "?"})
 @dataclass(frozen=True)
 class LabelTable:
     ratings: Ratings
-    skipped: list[Skipped]
+    skipped: list[Skip]
     warnings: list[str]
 
 
@@ -56,12 +56,12 @@ class _Reader:
         self.separator, self.missing = separator, missing
         self.labels: dict[tuple[Hashable, str, Hashable], frozenset[str]] = {}
         self.given = cache(self._given)
-        self.clashes: dict[tuple[Hashable, str, Hashable], Skipped] = {}
-        self.skipped: list[Skipped] = []
+        self.clashes: dict[tuple[Hashable, str, Hashable], Skip] = {}
+        self.skipped: list[Skip] = []
         self.warnings: list[str] = []
 
     def read(self, sheet: Sheet, layout: SheetLayout, rater: str) -> None:
-        self.skipped += [Skipped(sheet.name, row.where, f"The line {row.problem}.") for row in sheet.broken]
+        self.skipped += [Skip(row.where, f"The line {row.problem}.", sheet.name) for row in sheet.broken]
         if layout.label is None:
             self._read_wide(sheet, layout)
             return
@@ -69,7 +69,7 @@ class _Reader:
         for where, cells, item, cluster in self._items(sheet, layout):
             who = rater if layout.annotator is None else str(cells[layout.annotator])
             if not who:
-                self.skipped.append(Skipped(sheet.name, where, "The annotator is empty."))
+                self.skipped.append(Skip(where, "The annotator is empty.", sheet.name))
             elif not self._add((item, who, cluster), cells[layout.label], sheet, where):
                 blank += 1
         if blank:
@@ -110,7 +110,7 @@ class _Reader:
                 cluster = None if layout.cluster is None else cells[layout.cluster] or None
                 yield where, cells, item, cluster
             else:
-                self.skipped.append(Skipped(sheet.name, where, "The item is empty."))
+                self.skipped.append(Skip(where, "The item is empty.", sheet.name))
 
     def _add(self, key: tuple[Hashable, str, Hashable], cell: Cell, sheet: Sheet, where: str) -> bool:
         given = self.given(cell)
@@ -118,7 +118,7 @@ class _Reader:
             labels = self.labels[key] = self.labels[key] | given if key in self.labels else given
             if len(labels) > 1 and NO_LABEL in labels:
                 reason = f"{key[1]} gave {key[0]!r} both {NO_LABEL} and a label, so that rating is left out."
-                self.clashes.setdefault(key, Skipped(sheet.name, where, reason))
+                self.clashes.setdefault(key, Skip(where, reason, sheet.name))
         return bool(given)
 
     def _given(self, cell: Cell) -> frozenset[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from smellsort.agreement.confusion import Confusion
 from smellsort.intervals import Estimate
+from smellsort.readers.records import Skip
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -55,13 +56,6 @@ class LabelAgreement:
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
-    file: str
-    where: str
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
 class Agreement:
     items: int
     items_compared: int  # Those with two or more ratings.
@@ -78,7 +72,7 @@ class Agreement:
     labels: dict[str, LabelAgreement]
     confusions: tuple[Confusion, ...]
     warnings: tuple[str, ...] = ()
-    skipped: tuple[Skipped, ...] = ()
+    skipped: tuple[Skip, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -98,7 +92,7 @@ class Agreement:
 
 def as_json(value: Any) -> Any:
     match value:
-        case Estimate():
+        case Estimate() | Skip():
             return value.as_json()
         case Confusion():
             return {"label": value.label, "other": value.other, "items": len(value.items)}
@@ -106,7 +100,7 @@ def as_json(value: Any) -> Any:
             return {key: as_json(part) for key, part in value.items()}
         case tuple() | list():
             return [as_json(part) for part in value]
-        case Agreement() | Overall() | LabelAgreement() | Pair() | Skipped():
+        case Agreement() | Overall() | LabelAgreement() | Pair():
             return as_json(_parts(value))
     return value
 

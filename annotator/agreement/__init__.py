@@ -1,0 +1,1 @@
+"""How well the raters of one or more rounds agree."""

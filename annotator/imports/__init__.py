@@ -1,0 +1,1 @@
+"""Labels from a table, stored as a submitted round."""

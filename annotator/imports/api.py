@@ -1,0 +1,28 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.imports.actions import import_labels
+from annotator.imports.serializers import LabelImportSerializer, LabelUploadSerializer
+from workspace.models import Member
+from workspace.web.rest import ProjectApi
+
+
+class LabelImportApi(ProjectApi):
+    parser_classes = [MultiPartParser]
+    serializer_class = LabelImportSerializer
+
+    @extend_schema(request=LabelUploadSerializer)
+    def post(self, request: Request) -> Response:
+        """Imports a table of labels as a submitted round. Sending it again stores nothing twice."""
+        data = self.parse(LabelUploadSerializer)
+        done = import_labels(
+            project=self.project,
+            actor=self.member,
+            source=data["file"],
+            round_name=data["round"],
+            kind=Member.Kind(data["kind"]),
+            mapping=data.get("columns"),
+        )
+        return self.show(done)

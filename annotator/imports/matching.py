@@ -1,0 +1,69 @@
+"""Matching a file's ratings to the project's turns. This only reads, so it runs before the transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from annotator.imports.quotes import locate
+from annotator.imports.table import Finding, LabelFile, Rated
+from annotator.models import Mark
+from ingest.models import Conversation, Turn
+from smellsort.codebook import Codebook
+from workspace.models import Project
+
+_CONVERSATIONS_AT_ONCE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    rated: Rated
+    conversation: Conversation
+    turn_id: int
+    marks: list[Mark]
+    note: str  # On a turn that was found clean.
+
+
+def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[Match]:
+    """In the order of the conversations' ids, so that the order of the rows does not matter."""
+    by_conversation: dict[str, list[Rated]] = defaultdict(list)
+    for rated in sorted(file.ratings):
+        by_conversation[rated.conversation].append(rated)
+    keys = list(by_conversation)
+    for start in range(0, len(keys), _CONVERSATIONS_AT_ONCE):
+        batch = keys[start : start + _CONVERSATIONS_AT_ONCE]
+        found = project.conversations.filter(key__in=batch).select_related("source").defer("system")
+        conversations = {conversation.key: conversation for conversation in found}
+        turns: dict[int, dict[int, Turn]] = defaultdict(dict)
+        for turn in Turn.objects.filter(conversation__in=conversations.values()):
+            turns[turn.conversation_id][turn.number] = turn
+        for rated in (rated for key in batch for rated in by_conversation[key]):
+            if not (conversation := conversations.get(rated.conversation)):
+                file.skip(
+                    rated, f"The project has no conversation “{rated.conversation[:80]}”. Import the chats first."
+                )
+            elif rated.turn not in (own := turns[conversation.pk]):
+                file.skip(rated, f"The conversation has no turn {rated.turn}: its turns are 1 to {len(own)}.")
+            else:
+                yield _match(rated, file.ratings[rated], conversation, own, book)
+
+
+def _match(
+    rated: Rated, rows: list[Finding], conversation: Conversation, turns: dict[int, Turn], book: Codebook
+) -> Match:
+    is_erased, turn = conversation.source.withdrawn_at is not None, turns[rated.turn]
+    findings = dict.fromkeys(row._replace(line=0, quote="" if is_erased else row.quote) for row in rows)
+    marks = [_mark(finding, turn, turns, book) for finding in findings if finding.code_key]
+    note = "\n".join(finding.note for finding in findings if finding.note and not finding.code_key)
+    return Match(rated, conversation, turn.pk, marks, note)
+
+
+def _mark(finding: Finding, turn: Turn, turns: dict[int, Turn], book: Codebook) -> Mark:
+    earlier = turns.get(finding.earlier_turn or 0)
+    mark = Mark(code_key=finding.code_key, note=finding.note, quote=finding.quote.strip())
+    mark.earlier_turn_id = earlier.pk if earlier else None
+    is_about_prompt = book[finding.code_key].applies_to == "prompt"
+    chat = turn.as_chat()
+    if place := locate(finding.quote, chat, likely="prompt" if is_about_prompt else "reply"):
+        mark.quote_side, mark.quote_start, mark.quote_end = place
+        mark.quote = chat.text(place.side)[place.start : place.end]
+    return mark

@@ -1,0 +1,31 @@
+from rest_framework import serializers
+
+from workspace.models import Member
+
+
+class LabelUploadSerializer(serializers.Serializer):
+    file = serializers.FileField(help_text="CSV, TSV or XLSX with conversation_id, turn, annotator and label.")
+    round = serializers.CharField(max_length=100, help_text="A new round's name, or an imported round to add to.")
+    kind = serializers.ChoiceField(Member.Kind.choices, default=Member.Kind.PERSON)
+    columns = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="The header of each unrecognised column.",
+    )
+
+
+class SkippedLineSerializer(serializers.Serializer):
+    file = serializers.CharField()
+    where = serializers.CharField()
+    reason = serializers.CharField()
+
+
+class LabelImportSerializer(serializers.Serializer):
+    round = serializers.CharField(source="round.name")
+    round_id = serializers.IntegerField(source="round.pk")
+    imported = serializers.IntegerField(help_text="Ratings stored. A rating is one rater's answer on one turn.")
+    duplicates = serializers.IntegerField(help_text="Ratings that the round had already.")
+    marks = serializers.IntegerField()
+    unlocated_quotes = serializers.IntegerField(help_text="Quotes that are not in their turn, stored without offsets.")
+    annotators = serializers.ListField(child=serializers.CharField())
+    skipped = SkippedLineSerializer(many=True)

@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotator.imports.actions import import_labels
+from annotator.imports.serializers import LabelImportSerializer
+from annotator.imports.table import COLUMNS
+from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
+from workspace.models import Member
+from workspace.projects.queries import project_named
+
+KEYS = [column.key for column in COLUMNS]
+
+
+class Command(SmellsortCommand):
+    help = "Imports a table of labels as a submitted round on the project's current taxonomy."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help=f"CSV, TSV or XLSX with {', '.join(KEYS)}")
+        add_project_option(parser)
+        parser.add_argument("--round", required=True, metavar="R", help="a new round, or an imported one to add to")
+        parser.add_argument("--kind", choices=Member.Kind.values, default="person", help="what the raters are")
+        parser.add_argument(
+            "--column", action="append", default=[], metavar="KEY=HEADER", help="name a column, as in label=Finding"
+        )
+        add_json_option(parser)
+
+    def run(self, **options: Any) -> None:
+        mapping = dict(pair.partition("=")[::2] for pair in options["column"])
+        if not set(mapping) <= set(KEYS):
+            raise usage_error(f"--column takes KEY=HEADER, where KEY is one of {', '.join(KEYS)}.")
+        done = import_labels(
+            project=project_named(options["project"]),
+            actor=None,
+            source=options["file"],
+            round_name=options["round"],
+            kind=Member.Kind(options["kind"]),
+            mapping=mapping,
+        )
+        for skip in done.skipped:
+            self.warn(str(skip))
+        if done.unlocated_quotes:
+            self.warn(f"Quotes that are not in their turn ({done.unlocated_quotes:,}) are stored without offsets.")
+        self.report(
+            LabelImportSerializer(done).data,
+            f"Imported {done.imported:,} ratings by {', '.join(done.annotators)} into “{done.round}”. "
+            f"Already there: {done.duplicates:,}. Lines with a problem: {len(done.skipped):,}.",
+        )
+        if done.skipped:
+            self.exit_incomplete()

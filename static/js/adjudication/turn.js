@@ -1,0 +1,44 @@
+// Deciding a turn from the keyboard.
+import { element } from "../dom.js";
+import { bindKeys } from "../keys.js";
+
+const ANSWER_KEYS = ["a", "b", "c", "d", "e"];
+const form = document.getElementById("verdict");
+const boxes = [...form.querySelectorAll("[name=code_keys]")];
+const takeButtons = [...document.querySelectorAll("[data-take]")];
+const press = (id) => document.getElementById(id)?.click();
+
+function tickOnly(keys) {
+  for (const box of boxes) box.checked = keys.includes(box.value);
+}
+
+function send(_, { target, repeat }) {
+  // A key that is held down must not decide the turns that follow.
+  if (!repeat) (target.form ?? form).requestSubmit();
+}
+
+takeButtons.forEach((button, place) => {
+  if (ANSWER_KEYS[place]) button.append(element("kbd", { "aria-hidden": "true" }, ANSWER_KEYS[place]));
+  button.addEventListener("click", () => {
+    tickOnly(button.closest("[data-answer]").dataset.answer.split(" "));
+    button.blur();
+  });
+});
+
+const showKeys = bindKeys([
+  { keys: [..."123456789"], shown: "1–9", does: "Tick or untick a code", run: (key) => boxes[key - 1]?.click() },
+  { keys: ANSWER_KEYS, shown: "a–e", does: "Take a rater's answer", run: (key) => takeButtons[ANSWER_KEYS.indexOf(key)]?.click() },
+  { keys: ["0"], does: "No smell", run: () => tickOnly([]) },
+  { keys: ["r"], does: "Write the reason", run: () => form.elements.reason.focus() },
+  { keys: ["m"], does: "Write a comment", run: () => document.querySelector("#discussion textarea").focus() },
+  { keys: ["Enter"], does: "Save the verdict and go on", run: send },
+  { keys: ["Ctrl+Enter"], does: "Send the verdict or the comment while typing", whileTyping: true, run: send },
+  { keys: ["Escape"], does: "Stop typing", whileTyping: true, run: () => document.activeElement.blur() },
+  { keys: ["j"], does: "Next turn, without deciding", run: () => press("next") },
+  { keys: ["k"], does: "Previous turn", run: () => press("previous") },
+  { keys: ["u"], does: "Back to the turn just decided", run: () => press("decided") },
+]);
+document.getElementById("keys").addEventListener("click", showKeys);
+
+// htmx gives the focus back to the emptied field, where the keys would type.
+document.addEventListener("htmx:afterSettle", () => document.querySelector("#discussion :focus")?.blur());
