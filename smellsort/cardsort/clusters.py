@@ -62,7 +62,11 @@ def _names(sorts: Sorts, sizes: dict[str, Counter[Pile]], cards: tuple[str, ...]
             overlap, pile = max((n / (len(cards) + sizes[sorter][pile] - n), pile) for pile, n in inside.items())
             votes[pile[-1].casefold()].append((overlap, pile, sorter))
     names = [
-        ClusterName(max(same)[1], tuple(sorter for *_, sorter in same), sum(overlap for overlap, *_ in same))
+        ClusterName(
+            min((pile for _, pile, _ in same), key=lambda pile: pile[::-1]),
+            tuple(sorter for *_, sorter in same),
+            sum(overlap for overlap, *_ in same),
+        )
         for same in votes.values()
     ]
     return tuple(sorted(names, key=lambda name: (-round(name.overlap, 9), name.pile)))

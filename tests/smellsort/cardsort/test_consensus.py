@@ -55,7 +55,7 @@ def test_clusters_carry_the_names_that_sorters_gave_them():
     names = {"ann": ("Forgot", "Broke"), "bob": ("forgot", "Regression"), "cat": ("Omission", "Broke")}
     sorts = Sorts.of({who: {"a": (one,), "b": (one,), "c": (two,), "d": (two,)} for who, (one, two) in names.items()})
     first, second = Analysis(sorts).clusters()
-    assert [(name.name, name.sorters) for name in first.names] == [("forgot", ("ann", "bob")), ("Omission", ("cat",))]
+    assert [(name.name, name.sorters) for name in first.names] == [("Forgot", ("ann", "bob")), ("Omission", ("cat",))]
     assert (second.name, second.cohesion) == ("Broke", 1)
 
 

@@ -1,0 +1,1 @@
+"""Agreement and consensus of the submitted sorts of an iteration."""

@@ -1,0 +1,134 @@
+"""The submitted sorts of an iteration, joined with its cards, for somebody who may see them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from statistics import median_low
+
+from smellsort import cardsort
+from smellsort.cardsort.clusters import Cluster
+from smellsort.cardsort.saturation import Saturation, saturation
+from smellsort.errors import RefusedError
+from smellsort.intervals import Estimate
+from taxonomy.board.layout import ASIDE, DISCARDED, TRAYS, Layout
+from taxonomy.board.queries import submitted_sorts
+from taxonomy.models import Card, Iteration
+from workspace.models import Member
+
+Placements = tuple[tuple[str, tuple[tuple[str, cardsort.Pile], ...]], ...]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where one sorter put one card."""
+
+    sorter: str
+    pile: str
+    description: str
+    companions: list[Card]
+
+
+@dataclass(frozen=True)
+class Results:
+    iteration: Iteration
+    cards: dict[int, Card]
+    layouts: dict[str, Layout]
+    by_models: bool
+
+    @cached_property
+    def named(self) -> dict[str, Card]:
+        return {card.name: card for card in self.cards.values()}
+
+    @cached_property
+    def analysis(self) -> cardsort.Analysis:
+        names = {card.number: name for name, card in self.named.items()}
+        placements = []
+        for sorter, layout in self.layouts.items():
+            paths = layout.paths() | {DISCARDED: cardsort.DISCARDED}
+            placed = ((names[card], paths[place]) for card, place in layout.places.items() if place != ASIDE)
+            placements.append((sorter, tuple(sorted(placed))))
+        return _analysis(tuple(placements))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.analysis.sorts.cards
+
+    @property
+    def usual_piles(self) -> int:
+        """How many piles the middle sorter filled."""
+        filled = (len(set(layout.places.values()) - TRAYS.keys()) for layout in self.layouts.values())
+        return max(median_low(filled), 1)
+
+    def cards_of(self, cluster: Cluster) -> list[Card]:
+        return [self.named[name] for name in cluster.cards]
+
+    def contested(self) -> list[tuple[Card, float]]:
+        return [(self.named[each.card], each.dispute) for each in self.analysis.contested]
+
+    def placements(self, card: Card) -> list[Placement]:
+        found = []
+        for sorter, layout in self.layouts.items():
+            place = layout.place_of(card.number)
+            pile = layout.piles.get(place)
+            others = [self.cards[number] for number in layout.cards_in(place) if number != card.number] if pile else []
+            found.append(Placement(sorter, layout.name_of(place), pile.description if pile else "", others))
+        return found
+
+    def kappa_on_codes(self) -> Estimate:
+        """Where the piles are given, they can be compared as labels. All piles of a sorter's own count as one."""
+        from smellsort.agreement import Rating, Ratings, measure
+
+        ratings = []
+        for sorter, layout in self.layouts.items():
+            for card, place in layout.places.items():
+                if place != ASIDE:
+                    code = next((pile.code for pile in layout.lineage(place)[::-1] if pile.code), "(none)")
+                    ratings.append(Rating(str(card), sorter, frozenset([code])))
+        return measure(Ratings(ratings)).overall.cohen_kappa
+
+    def saturation(self, count: int | None = None) -> Saturation:
+        """The codes are the piles of the latest draft or, with a `count` or with no draft, the clusters of a cut."""
+        draft = self.iteration.reconciliations.last() if count is None else None
+        if draft:
+            places = Layout.from_json(draft.board.layout).places
+            codes: dict[int, object] = {card: place for card, place in places.items() if place not in TRAYS}
+        else:
+            clusters = (cluster for cluster in self.analysis.clusters(count) if not self.is_discarded(cluster))
+            codes = {card.number: cluster.cards for cluster in clusters for card in self.cards_of(cluster)}
+        coded = self.iteration.deck.coded_sessions
+        found: dict[object, list[object]] = defaultdict(list)
+        found |= {session: [] for session, since in coded if since <= self.iteration.number}
+        for number, card in self.cards.items():
+            # A card from a table has no session, and stands for one.
+            found[card.session_id or f"card {number}"] += [codes[number]] if number in codes else []
+        return saturation(found.values())
+
+    def is_discarded(self, cluster: Cluster) -> bool:
+        """Whether it is one card, which most of those who judged it discarded."""
+        judged = [piles[cluster.cards[0]] for piles in self.analysis.sorts.piles.values() if cluster.cards[0] in piles]
+        return len(cluster.cards) == 1 and judged.count(cardsort.DISCARDED) > len(judged) / 2
+
+
+def results_for(member: Member, iteration: Iteration) -> Results:
+    """Refuses a member who is blind."""
+    sorts = list(submitted_sorts(member, iteration))
+    return Results(
+        iteration,
+        cards={card.number: card for card in iteration.cards()},
+        layouts={sort.sorter.name: Layout.from_json(sort.board.layout) for sort in sorts},
+        by_models=any(sort.sorter.kind == Member.Kind.MODEL for sort in sorts),
+    )
+
+
+def sorted_results(member: Member, iteration: Iteration) -> Results:
+    """As `results_for`, where there must be something to analyse."""
+    results = results_for(member, iteration)
+    if results.is_empty:
+        raise RefusedError("No sort with a card in a pile has been submitted yet.")
+    return results
+
+
+@lru_cache(maxsize=3)
+def _analysis(placements: Placements) -> cardsort.Analysis:
+    """Keyed by everything that it depends on, so it cannot go stale while an expert moves the cut."""
+    return cardsort.Analysis(cardsort.Sorts.of({sorter: dict(placed) for sorter, placed in placements}))

@@ -1,0 +1,101 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.generics import ListAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from taxonomy.board import actions
+from taxonomy.board.queries import board_state, own_sorts, progress, why_sort_is_locked
+from taxonomy.board.serializers import BoardStateSerializer, KnownRevisionSerializer, SortOperationSerializer
+from taxonomy.decks.queries import iterations
+from taxonomy.models import Sort
+from workspace.models import Role
+from workspace.web.rest import ProjectApi
+
+
+class OwnSortSerializer(serializers.ModelSerializer):
+    state = serializers.CharField(help_text="`sorting` or `submitted`.")
+
+    class Meta:
+        model = Sort
+        fields = ["id", "iteration", "state"]
+
+
+class SortStartSerializer(serializers.Serializer):
+    carry_over = serializers.BooleanField(default=False, help_text="Start from your piles of the last iteration.")
+
+
+class SorterProgressSerializer(serializers.Serializer):
+    sorter = serializers.CharField()
+    kind = serializers.CharField()
+    state = serializers.CharField()
+    placed = serializers.IntegerField()
+    is_imported = serializers.BooleanField()
+    changed_at = serializers.DateTimeField()
+
+
+class OwnSortApi(ProjectApi):
+    read_role = write_role = Role.ANNOTATOR
+    serializer_class = OwnSortSerializer
+
+    def get_queryset(self) -> QuerySet[Sort]:
+        return own_sorts(self.member)
+
+
+class OwnSortList(OwnSortApi, ListAPIView):
+    """Your own sorts."""
+
+
+class SortStart(OwnSortApi):
+    @extend_schema(request=SortStartSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Starts your sort of an iteration, or gives the one that you have."""
+        iteration = get_object_or_404(iterations(self.project), pk=pk)
+        return self.show(actions.start_sort(actor=self.member, iteration=iteration, **self.parse(SortStartSerializer)))
+
+
+class SortBoard(OwnSortApi):
+    @extend_schema(parameters=[KnownRevisionSerializer], responses=BoardStateSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Your piles and the places of your cards."""
+        sort = self.get_object()
+        known = self.parse(KnownRevisionSerializer).get("revision")
+        return Response(board_state(sort.board, why_sort_is_locked(sort), known=known))
+
+    @extend_schema(request=SortOperationSerializer, responses=BoardStateSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Applies all of an operation's steps, or none."""
+        sort = self.get_object()
+        actions.change_sort(actor=self.member, sort=sort, **self.parse(SortOperationSerializer))
+        return Response(board_state(sort.board, why_sort_is_locked(sort)))
+
+
+class SortSubmit(OwnSortApi):
+    @extend_schema(request=KnownRevisionSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Hands your sort in, which locks it."""
+        sort = self.get_object()
+        actions.submit_sort(actor=self.member, sort=sort, **self.parse(KnownRevisionSerializer))
+        return self.show(sort)
+
+
+class SortDecline(ProjectApi):
+    write_role = Role.EXPERT
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Gives up sorting in this iteration, in order to see its results."""
+        actions.decline_to_sort(actor=self.member, iteration=get_object_or_404(iterations(self.project), pk=pk))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class SortProgress(ProjectApi):
+    read_role = Role.EXPERT
+    pagination_class = None
+
+    @extend_schema(responses=SorterProgressSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """How far each sorter is."""
+        return Response(progress(get_object_or_404(iterations(self.project), pk=pk)))

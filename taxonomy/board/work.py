@@ -1,0 +1,20 @@
+from taxonomy.decks.queries import iterations
+from taxonomy.models import Sort
+from workspace.models import Member
+from workspace.web.navigation import project_url
+from workspace.web.work import Work
+
+
+def waiting_for(member: Member) -> list[Work]:
+    """Every member may sort a deck that is open, so it waits for each of them."""
+    sorts = {sort.iteration_id: sort for sort in member.sorts.select_related("board")}
+    work = []
+    for iteration in iterations(member.project).filter(ended_at=None):
+        sort, total = sorts.get(iteration.pk), iteration.cards().count()
+        if sort and sort.state == Sort.State.SORTING:
+            url, placed = project_url("sort", member.project, sort.pk), len(sort.board.layout["places"])
+            work.append(Work("Card sort", str(iteration), url, placed, total, "cards", sort.board.changed_at))
+        elif total and not sort:
+            url = project_url("deck", member.project, iteration.deck_id)
+            work.append(Work("Card sort", str(iteration), url, 0, total, "cards"))
+    return work

@@ -1,0 +1,1 @@
+"""From a cut of the dendrogram, through a shared draft, to a taxonomy."""
