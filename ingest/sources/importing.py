@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from ingest.bulk import syncing_later
 from ingest.explore.indexing import request_indexing
 from ingest.models import SkippedInput, Source, SourceFile
 from ingest.sources import licences
@@ -81,8 +82,9 @@ class PartImport:
         self.share_read = 0.0
 
     def __call__(self) -> dict[str, Any]:
-        for chats, skips in _batches(islice(self._items(), self.run.checkpoint.get("items", 0), None)):
-            self._commit(chats, skips)
+        with syncing_later():
+            for chats, skips in _batches(islice(self._items(), self.run.checkpoint.get("items", 0), None)):
+                self._commit(chats, skips)
         empty = [skip.as_json() for skip in self.reader.empty_files]
         return {"counts": self.run.checkpoint.get("counts", {}), "empty": empty, "formats": [*self.reader.formats_seen]}
 

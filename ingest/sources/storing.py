@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 import orjson
 from django.db import IntegrityError, connection, transaction
 
-from ingest.bulk import insert_rows
+from ingest.bulk import insert_rows, listed
 from ingest.models import Conversation, Source, Turn
 from smellsort import chat
 from smellsort.readers.turns import text_hash
@@ -107,8 +107,8 @@ def _weigh(conversation: chat.Conversation, digest: str, family: list[_Version])
 def _stored_versions(source: Source, keys: list[str]) -> defaultdict[str, list[_Version]]:
     stored = Conversation.objects.filter(project_id=source.project_id)
     fields = ("pk", "key", "original_key", "text_hash", "turn_count", "source__withdrawn_at")
-    rows = set(stored.filter(key__in=keys).values_list(*fields))
-    rows.update(stored.filter(original_key__in=keys).values_list(*fields))
+    rows = set(stored.filter(key__in=listed(keys)).values_list(*fields))
+    rows.update(stored.filter(original_key__in=listed(keys)).values_list(*fields))
     families: defaultdict[str, list[_Version]] = defaultdict(list)
     for pk, key, original_key, digest, turn_count, withdrawn_at in sorted(rows):
         version = _Version(digest, turn_count, None, pk, turn_count, withdrawn_at is not None)
@@ -126,7 +126,7 @@ def _write(source: Source, versions: list[_Version]) -> None:
     pending = [(version, version.latest) for version in versions if version.latest]
     new = {latest.id: _conversation_row(source, latest, version.hash) for version, latest in pending if not version.pk}
     insert_rows(Conversation, _CONVERSATION_COLUMNS, list(new.values()))
-    pks = dict(Conversation.objects.filter(project_id=source.project_id, key__in=new).values_list("key", "pk"))
+    pks = dict(Conversation.objects.filter(project_id=source.project_id, key__in=listed(new)).values_list("key", "pk"))
     turns = [
         (version.pk or pks[latest.id], turn.number, turn.prompt, turn.reply, _steps(turn), version.pk and source.pk)
         for version, latest in pending
