@@ -11,9 +11,14 @@ from smellsort.chat import Turn
 LONG_PROMPT, LONG_TURN = 200, 100
 
 
-def fingerprints(conversation_id: str, turns: Iterable[Turn]) -> frozenset[str]:
-    """Shared by a later export of one chat, by a copy or continuation under another id, and by a retried prompt."""
+def fingerprints(conversation_id: str, turns: Iterable[Turn] | None) -> frozenset[str]:
+    """Shared by a later export of one chat, by a copy or continuation under another id, and by a retried prompt.
+
+    A conversation whose text has been erased has no `turns`.
+    """
     found = {_digest("id", re.sub(r"~[0-9a-f]+$", "", conversation_id))}
+    if turns is None:
+        return frozenset(found)
     whole = hashlib.sha256()
     for turn in turns:
         prompt, reply = _plain(turn.prompt), _plain(turn.reply)

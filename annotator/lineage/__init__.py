@@ -1,0 +1,1 @@
+"""What labels of earlier rounds mean under a newer taxonomy version."""

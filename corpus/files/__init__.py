@@ -1,0 +1,1 @@
+"""The files of a release. The same release always gives the same bytes."""

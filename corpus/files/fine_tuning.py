@@ -1,0 +1,31 @@
+"""Examples in OpenAI's chat format that teach a model to label the last turn of a session."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.files.disclosure import Shown
+from corpus.releases.records import as_text, codes_in, is_settled
+from smellsort.codebook import Codebook
+from smellsort.codebook.lineage import State
+
+_TASK = (
+    "You are given a coding session between a user and an assistant, as JSON. Label its last turn with every code "
+    'below that applies. Answer with JSON such as {"labels": []}.'
+)
+
+
+def examples(book: Codebook, shown: Shown) -> Iterator[dict[str, Any]]:
+    """One for each settled turn with text. It shows no later turn, and asks only about the codes that were assessed."""
+    sessions = {session["id"]: session["turns"] for session in shown.record["sessions"]}
+    for turn in filter(is_settled, [] if shown.withheld else shown.record["turns"]):
+        codes = (book[key] for key in codes_in(turn, State.PRESENT, State.ABSENT))
+        rules = "\n".join(f"{code.key}: {' '.join((code.definition or code.name).split())}" for code in codes)
+        history = (shown.turns[number] for number in sessions[turn["session_id"]] if number <= turn["turn"])
+        transcript = [{"turn": each.number, "user": each.prompt, "assistant": each.reply} for each in history]
+        yield {
+            "messages": [
+                {"role": "system", "content": f"{_TASK}\n\n{rules}"},
+                {"role": "user", "content": as_text(transcript)},
+                {"role": "assistant", "content": as_text({"labels": codes_in(turn, State.PRESENT)})},
+            ]
+        }

@@ -1,0 +1,61 @@
+"""A shown conversation as rows of the release's tables."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from corpus.files.columns import code_column
+from corpus.files.disclosure import Disclosure, Shown
+from corpus.releases.records import TurnRecord, codes_in, is_settled
+from smellsort.codebook.lineage import State
+
+Row = dict[str, Any]
+
+
+def table_rows(disclosure: Disclosure, shown: Shown) -> Iterator[tuple[str, Row]]:
+    """Each row with its table's name. A row may hold more than its table's columns."""
+    record = shown.record
+    rounds = {round["name"]: round for round in disclosure.manifest["rounds"]}
+    place = {"conversation_id": record["conversation_id"], "split": shown.split}
+    for rating in record["ratings"]:
+        yield "ratings", {**place, **rating, "taxonomy_version": rounds[rating["round"]]["taxonomy_version"]}
+    if not shown.split:
+        return
+    for session in record["sessions"]:
+        context = {"system": shown.system, "turns": [_text(shown, number) for number in session["turns"]]}
+        yield "sessions", {**place, **context, "session_id": session["id"], "text_withheld": shown.withheld}
+    for turn in record["turns"]:
+        row = place | _turn_row(disclosure, shown, turn, rounds)
+        yield shown.split if is_settled(turn) else "unresolved", row
+        states = {key: State.NOT_ASSESSED.value if s == State.REVIEW else s for key, s in turn["states"].items()}
+        yield "turn_codes", row | {code_column(key): state for key, state in states.items()}
+
+
+def _text(shown: Shown, number: int) -> Row:
+    turn = shown.turns[number]
+    text = {"turn": number, "prompt": turn.prompt, "reply": turn.reply, "steps": list(map(asdict, turn.steps))}
+    return text | {"text_sha256": shown.hashes.get(number, "")}
+
+
+def _turn_row(disclosure: Disclosure, shown: Shown, turn: TurnRecord, rounds: dict[str, Row]) -> Row:
+    record, round = shown.record, rounds[turn["rounds"][0]]
+    session = next(session for session in record["sessions"] if session["id"] == turn["session_id"])
+    return {
+        **turn,
+        **_text(shown, turn["turn"]),
+        "labels": codes_in(turn, State.PRESENT),
+        "agreed_labels": codes_in(turn, State.PRESENT),
+        "disputed": codes_in(turn, State.UNRESOLVED),
+        "needs_review": codes_in(turn, State.REVIEW),
+        "not_assessed": codes_in(turn, State.NOT_ASSESSED),
+        "model": record["model"],
+        "language": record["language"],
+        "source": disclosure.sources[record["sources"][0]]["name"],
+        "round": round["name"],
+        "sample": round["sample"],
+        "inclusion_probability": session["inclusion"].get(round["name"]),
+        "with_suggestions": any(rounds[name]["with_suggestions"] for name in turn["rounds"]),
+        "taxonomy_version": disclosure.manifest["taxonomy_version"],
+        "rated_on_version": round["taxonomy_version"],
+        "text_withheld": shown.withheld,
+    }

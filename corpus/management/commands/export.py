@@ -1,0 +1,66 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from corpus.files.folder import check_destination, export_edition
+from corpus.models import Edition
+from corpus.releases.actions import start_release
+from corpus.releases.options import Options, RepeatRule, parse_shares
+from corpus.releases.queries import releases, rounds_named
+from corpus.releases.warnings import release_warnings
+from workspace.command import SmellsortCommand, add_json_option, add_project_option
+from workspace.jobs.foreground import run_in_foreground
+from workspace.projects.queries import project_named
+
+
+class Command(SmellsortCommand):
+    help = "Freezes a release of one or more rounds and writes it. The same labels give the same bytes again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_project_option(parser)
+        add = parser.add_argument
+        add("--round", required=True, nargs="+", action="extend", metavar="R", help="the rounds to join")
+        add("--out", required=True, type=Path, metavar="DIR", help="the folder to write")
+        add("--public", action="store_true", help="write the public edition, without the text of internal sources")
+        add("--name", default="", help="by default, one made from the release's digest")
+        add(
+            "--repeats", choices=RepeatRule.values, default=Options.repeats, help="the rule for turns in several rounds"
+        )
+        add("--shares", default="70/15/15", help="percent for train, validation and test (default: %(default)s)")
+        add("--seed", type=int, default=Options.seed, help="for the splits (default: %(default)s)")
+        add("--unmasked", action="store_true", help="keep credentials and e-mail addresses in the internal edition")
+        add(
+            "--restricted-text", action="store_true", help="keep text that may not be passed on in the internal edition"
+        )
+        add("--creator", default="", help="who made the corpus, for its metadata")
+        add("--licence", default="", help="the licence of the labels")
+        add("--url", default="", help="where the corpus will be published")
+        add("--date", default="", metavar="YYYY-MM-DD", help="by default, the day of the last label")
+        add_json_option(parser)
+
+    def run(self, **options: Any) -> None:
+        project, folder = project_named(options["project"]), options["out"].expanduser()
+        rounds = rounds_named(project, options["round"])
+        chosen = {name: options[name] for name in Options.__dataclass_fields__} | {
+            "shares": parse_shares(options["shares"])
+        }
+        check_destination(folder)
+        job = start_release(
+            project=project,
+            actor=None,
+            rounds=rounds,
+            name=options["name"],
+            options=Options(**chosen),
+            in_foreground=True,
+        )
+        release = releases(project).get(pk=run_in_foreground(job)["release"])
+        edition = Edition.PUBLIC if options["public"] else Edition.INTERNAL
+        export_edition(release, edition, folder)
+        for warning in release_warnings(release, edition):
+            self.warn(warning)
+        counts = release.manifest["counts"]
+        self.report(
+            {"turns": counts["turns"], "unresolved": counts["unresolved"]},
+            f"Wrote the {edition} edition of “{release}” to {folder}: {counts['turns']:,} settled turns, and "
+            f"{counts['unresolved']:,} unresolved ones apart.",
+        )

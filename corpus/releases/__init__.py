@@ -1,0 +1,1 @@
+"""Releases: frozen gold corpora, joined from rounds."""

@@ -1,0 +1,130 @@
+"""Freezes a release within a job. It becomes visible all at once, when its last row is stored."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import IO, Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from annotator.models import Round
+from corpus.models import Release, ReleasedConversation
+from corpus.releases.gathering import Gathered, Gathering
+from corpus.releases.manifest import circumstances, identity
+from corpus.releases.options import Options
+from corpus.releases.planning import Plan, make_plan
+from corpus.releases.pseudonyms import Pseudonyms, pseudonymise
+from corpus.releases.queries import releases
+from corpus.releases.records import Record, as_text, parse_record
+from smellsort.errors import RefusedError
+from workspace.audit.actions import record as log
+from workspace.jobs.run import JobRun
+from workspace.models import Job, Project
+
+_ROWS_AT_ONCE = 100
+
+
+class _Spool:
+    """The records on disk. They are read from the rounds once, so a label revised meanwhile cannot tear the release."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._raters = Pseudonyms()
+        self.conversation_ids: list[int] = []
+
+    def filled_from(self, gathering: Gathering, run: JobRun) -> Iterator[Gathered]:
+        run.progress(done=0, total=len(gathering), message="Reading the rounds")
+        for gathered in gathering:
+            self._file.write(as_text(gathered.record).encode() + b"\n")
+            self._raters.observe(gathered.record)
+            self.conversation_ids.append(gathered.conversation.pk)
+            run.progress(done=len(self.conversation_ids))
+            yield gathered
+
+    @property
+    def pseudonyms(self) -> dict[str, str]:
+        return self._raters.by_name()
+
+    def __iter__(self) -> Iterator[Record]:
+        self._file.seek(0)
+        pseudonyms = self.pseudonyms
+        return (pseudonymise(parse_record(line), pseudonyms) for line in self._file)
+
+
+def freeze(run: JobRun, rounds: Sequence[Round], name: str, options: Options) -> Release:
+    """The release of these labels: one that exists already, or else a new one."""
+    while True:
+        abandoned = Q(job=run.job) | ~Q(job__state__in=Job.ACTIVE)
+        run.project.releases.filter(abandoned, frozen_at=None).delete()
+        with tempfile.TemporaryFile() as file:
+            if release := _attempt(run, _Spool(file), rounds, name, options):
+                return release
+
+
+def _attempt(run: JobRun, spool: _Spool, rounds: Sequence[Round], name: str, options: Options) -> Release | None:
+    """None if another release or a withdrawal came between, which the splits and the quotes must respect."""
+    began_at = _epoch(run.project)
+    gathering = Gathering(rounds, options.repeats)
+    plan = make_plan(gathering, spool.filled_from(gathering, run), options)
+    if not plan.counts["turns"] + plan.counts["unresolved"]:
+        raise RefusedError("There is nothing to release yet: no session of these rounds has all its ratings.")
+    core = identity(gathering, plan, options, spool.pseudonyms)
+    digest = _digest(core, spool, plan)
+    if existing := _existing(run.project, name, digest):
+        return existing
+    run.progress(done=0, total=None, message="Measuring agreement")
+    name = name or f"gold-{digest[:8]}"
+    manifest = {"name": name, "digest": digest} | core | circumstances(gathering, spool, options, core["models"])
+    with run.batch(message="Storing"):
+        fields = {"name": name, "digest": digest, "version": gathering.version, "manifest_json": as_text(manifest)}
+        release = run.project.releases.create(job=run.job, source_ids=[s.pk for s in gathering.sources], **fields)
+        release.rounds.set(gathering.rounds)
+    _store_conversations(run, release, spool, plan)
+    with run.batch():
+        Project.objects.select_for_update(no_key=True).get(pk=run.project.pk)
+        if _epoch(run.project) != began_at:
+            return None
+        release.frozen_at = timezone.now()
+        release.save(update_fields=["frozen_at"])
+        log(project=run.project, actor=run.actor, action="release.frozen", summary=f"Froze the release “{name}”")
+    return release
+
+
+def _epoch(project: Project) -> tuple[int, int]:
+    return releases(project).count(), project.sources.filter(withdrawn_at__isnull=False).count()
+
+
+def _digest(core: dict[str, Any], spool: _Spool, plan: Plan) -> str:
+    digest = hashlib.sha256(as_text(core).encode())
+    for record in spool:
+        # The split job fills the language in later, and that must not make the same labels another release.
+        digest.update(as_text([plan.splits.get(record["conversation_id"]), {**record, "language": ""}]).encode())
+    return digest.hexdigest()
+
+
+def _existing(project: Project, name: str, digest: str) -> Release | None:
+    if not name:
+        return releases(project).filter(digest=digest).order_by("pk").first()
+    namesake = releases(project).filter(name=name).first()
+    if namesake and namesake.digest != digest:
+        raise RefusedError(f"The release “{name}” is frozen, and these labels or options differ. Choose another name.")
+    return namesake
+
+
+def _store_conversations(run: JobRun, release: Release, spool: _Spool, plan: Plan) -> None:
+    rows = (
+        ReleasedConversation(
+            release=release,
+            conversation_id=pk,
+            position=position,
+            split=plan.splits.get(record["conversation_id"], ""),
+            fingerprints=sorted(plan.fingerprints[record["conversation_id"]]),
+            record_json=as_text(record),
+        )
+        for position, (pk, record) in enumerate(zip(spool.conversation_ids, spool, strict=True))
+    )
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        with run.batch(done=batch[-1].position + 1, total=len(spool.conversation_ids)):
+            ReleasedConversation.objects.bulk_create(batch)

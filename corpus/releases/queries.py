@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from annotator.models import Round
+from annotator.rounds.blindness import blind_rounds, readable_rounds
+from corpus.models import Release
+from corpus.releases.records import Record, parse_record
+from corpus.releases.terms import strictest, terms_of
+from ingest.models import Source
+from smellsort import chat
+from smellsort.errors import InputError
+from workspace.models import Job, Member, Project
+
+FREEZE_JOB, ARCHIVE_JOB = "corpus.freeze", "corpus.archive"
+_CONVERSATIONS_AT_ONCE = 50
+
+
+class Released(NamedTuple):
+    record: Record
+    split: str
+    conversation: chat.Conversation
+
+
+def releases(project: Project) -> QuerySet[Release]:
+    return project.releases.filter(frozen_at__isnull=False)
+
+
+def visible_releases(member: Member) -> QuerySet[Release]:
+    """A release holds everyone's labels, so it is hidden from whoever still rates in one of its rounds."""
+    return releases(member.project).exclude(rounds__in=blind_rounds(member))
+
+
+def releasable_rounds(project: Project, viewer: Member | None) -> QuerySet[Round]:
+    return readable_rounds(project, viewer).filter(version__isnull=False, is_calibration=False).order_by("pk")
+
+
+def rounds_named(project: Project, names: list[str]) -> list[Round]:
+    found = {round.name: round for round in project.rounds.all()}
+    if missing := [name for name in names if name.strip() not in found]:
+        there = f"Its rounds are: {', '.join(sorted(found))}." if found else "It has no rounds yet."
+        raise InputError(f"The project “{project.name}” has no round “{missing[0]}”. {there}")
+    return [found[name.strip()] for name in names]
+
+
+def release_jobs(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind__in=(FREEZE_JOB, ARCHIVE_JOB), in_foreground=False)
+
+
+def released_conversations(release: Release) -> Iterator[Released]:
+    """In the release's order, a few at a time."""
+    rows = release.conversations.select_related("conversation").prefetch_related("conversation__turns")
+    for start in range(0, release.conversations.count(), _CONVERSATIONS_AT_ONCE):
+        for row in rows.filter(position__gte=start, position__lt=start + _CONVERSATIONS_AT_ONCE).order_by("position"):
+            yield Released(parse_record(row.record_json), row.split, row.conversation.as_chat())
+
+
+def tightened_sources(release: Release) -> list[Source]:
+    """Sources whose terms an owner has made stricter since the release was frozen on the old ones."""
+    frozen = dict(zip(release.source_ids, release.manifest["sources"], strict=True))
+    sources = Source.objects.filter(pk__in=frozen, withdrawn_at=None)
+    return [s for s in sources if strictest([terms_of(s), frozen[s.pk]["terms"]]) != frozen[s.pk]["terms"]]

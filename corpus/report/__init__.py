@@ -1,0 +1,1 @@
+"""The methods report of a release, from the project's own records."""

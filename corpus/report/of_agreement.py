@@ -1,0 +1,76 @@
+"""Each round's agreement, on exactly the ratings that are released, so that anyone can recompute it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from annotator.models import Round
+from corpus.releases.gathering import version_of
+from corpus.releases.records import Record
+from corpus.report.parts import Part, Table, table
+from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measure_label
+from smellsort.agreement.report import as_json
+from smellsort.agreement.summary import label_table, overall_figures, pair_table
+from smellsort.intervals import RESAMPLES, SEED
+from taxonomy.versions.queries import codebook_of
+
+_UNIT = "conversation"
+METHOD = (
+    "Agreement is measured on each rater's own labels, before any verdict. The unit is one yes-or-no decision a turn "
+    f"and code. With more than two raters, Cohen's κ is the mean over pairs. Intervals are 95%, from {RESAMPLES:,} "
+    f"resamples of whole conversations with the seed {SEED}. Models that rated beside people, and raters who had seen "
+    "a session discussed, are left out. recompute_kappa.py recomputes each code's κ from the released ratings."
+)
+
+
+class ReleasedAgreement:
+    """`records` is read twice, and has pseudonyms in place of names."""
+
+    def __init__(self, round: Round, records: Iterable[Record]) -> None:
+        self.round, self.book = round, codebook_of(version_of(round))
+        self.report = measure(Ratings(self._ratings(records, first_turns=True)), labels=round.code_keys, unit=_UNIT)
+        later = Ratings(self._ratings(records, first_turns=False))
+        keys = [key for key in round.code_keys if self.book[key].needs_earlier_turn]
+        self.without_first_turns = {key: measure_label(later, key, unit=_UNIT) for key in keys}
+
+    def as_json(self) -> dict[str, Any]:
+        return self.report.as_json() | {"without_first_turns": as_json(self.without_first_turns)}
+
+    def as_part(self, models: Collection[str]) -> Part:
+        report, round = self.report, self.round
+        if not report.items_compared:
+            return Part([f"In “{round}” no turn has two independent ratings, so agreement is undefined."])
+        sentences = [
+            f"In “{round}”, {report.items_compared:,} turns of {report.clusters:,} conversations have several ratings."
+        ]
+        if set(report.annotators) <= set(models):
+            sentences.append("All its raters are models.")
+        if round.shows_suggestions:
+            sentences.append("Its raters saw a detector's suggestions, which raises agreement.")
+        cautions = [
+            f"{self.book[key].name}: {' '.join(row.warnings)}" for key, row in report.labels.items() if row.warnings
+        ]
+        tables = [
+            self._by_code(f"Agreement in “{round}”", report.labels),
+            self._by_code(
+                f"“{round}” without first turns, for codes that need an earlier turn", self.without_first_turns
+            ),
+            table(f"“{round}”, on whole label sets", ["Coefficient", "Value"], overall_figures(report)),
+            table(f"“{round}”, on whole label sets, by pair of raters", *pair_table(report.pairs)),
+        ]
+        return Part([" ".join([*sentences, *report.warnings]), *cautions], [each for each in tables if each.rows])
+
+    def _by_code(self, caption: str, rows: Mapping[str, LabelAgreement]) -> Table:
+        return table(caption, *label_table(((self.book[key].name, row) for key, row in rows.items()), heading="Code"))
+
+    def _ratings(self, records: Iterable[Record], *, first_turns: bool) -> Iterator[Rating]:
+        shared_set = cache(frozenset)
+        for record in records:
+            firsts = {session["id"]: min(session["turns"]) for session in record["sessions"]}
+            for row in record["ratings"]:
+                is_wanted = first_turns or row["turn"] > firsts[row["session_id"]]
+                if is_wanted and row["round"] == self.round.name and row["in_agreement"]:
+                    labels, covered = shared_set(tuple(row["labels"])), shared_set(tuple(row["covered"]))
+                    yield Rating(
+                        (row["session_id"], row["turn"]), row["rater"], labels, record["conversation_id"], covered
+                    )

@@ -1,0 +1,73 @@
+"""How the sessions were found and drawn."""
+
+from collections.abc import Sequence
+
+from django.db.models import Count
+
+from annotator.models import Round
+from corpus.report.parts import Part, table
+from ingest.explore.funnel_counts import funnel
+from ingest.models import Auditor, Sample, Split
+from ingest.session_audits.results import audit_results
+from smellsort.sampling import ALGORITHM
+from workspace.models import Project
+
+
+def filters(project: Project) -> Part:
+    rows = [[f"less: {step.label}" if step.is_loss else step.label, step.count] for step in funnel(project, fresh=True)]
+    methods = dict(project.splits.values_list("method").annotate(Count("pk")))
+    ways = [f"{methods[method]:,} by {method.label}" for method in Split.Method if method in methods]
+    split = (
+        f"Conversations were split into coding sessions: {', '.join(ways)}." if ways else "No conversation was split."
+    )
+    return Part([split], [table("The project's funnel when the release was frozen", ["Step", "Count"], rows)])
+
+
+def audits(project: Project) -> Part:
+    """An audit that is under way is left out, since its auditors may read the report."""
+    paragraphs = []
+    for audit in project.session_audits.exclude(auditors__in=Auditor.objects.filter(finished_at=None)).order_by("pk"):
+        results = audit_results(audit)
+        if results.checked:
+            paragraphs.append(
+                f"In the audit “{audit.name}”, {results.checked:,} of {audit.frame_size:,} sessions were drawn with "
+                f"the seed {audit.seed} and checked. {results.accuracy:.0%} were split rightly. Auditors: "
+                f"{len(results.by_auditor)}; their Cohen's κ is {results.kappa}."
+            )
+    return Part(paragraphs or ["No finished audit has measured the split's accuracy."])
+
+
+def sampling(rounds: Sequence[Round]) -> Part:
+    part = Part()
+    for round in rounds:
+        if round.sample:
+            part += Part([f"“{round}” took its sessions from the sample “{round.sample}”."])
+        else:
+            how = "Its labels were imported" if round.is_imported else "Its sessions were chosen directly"
+            part += Part([f"“{round}” rests on no sample. {how}, so its rates are no estimate of prevalence."])
+    return sum(map(_sample, dict.fromkeys(round.sample for round in rounds if round.sample)), part)
+
+
+def _sample(sample: Sample) -> Part:
+    frame = f" ({sample.frame})" if sample.frame else ""
+    sentences = [
+        f"“{sample}” is {sample.size:,} of {sample.frame_size:,} sessions{frame}, with the seed {sample.seed}."
+    ]
+    sentences.append(f"Its size: {sample.formula}" if sample.formula else "Its size was chosen, not calculated.")
+    sentences.append(ALGORITHM if sample.is_random else "It is not a random sample.")
+    if not sample.stratify_by:
+        return Part([" ".join(sentences)])
+    rows = [[stratum["name"], stratum["frame"], stratum["size"]] for stratum in sample.strata]
+    strata = table(f"Strata of “{sample}”, by {sample.stratify_by}", ["Stratum", "Frame", "Drawn"], rows)
+    return Part([" ".join(sentences)], [strata])
+
+
+def splitting_models(project: Project) -> Part:
+    models = sorted(project.splits.exclude(model="").values_list("model").annotate(Count("pk")))
+    return Part(
+        [
+            f"{model} split {count:,} conversations into sessions. Its prompts, settings and raw replies hold chat "
+            "text, and stay in the project with the job that ran it."
+            for model, count in models
+        ]
+    )

@@ -1,0 +1,88 @@
+"""Who rated in the rounds, and who settled their disputes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from annotator.adjudication.states import submitted
+from annotator.models import Round, Verdict
+from corpus.releases.gathering import finished_items, version_of
+from corpus.report.parts import Part, table
+from workspace.features import feature_modules
+from workspace.models import Member, Role
+
+
+def rating(rounds: Sequence[Round]) -> Part:
+    headers = [
+        "Round",
+        "Taxonomy",
+        "Codes asked",
+        "Raters",
+        "Sessions",
+        "With two or more raters",
+        "Excluded",
+        "Unfinished",
+    ]
+    paragraphs = [_independence(round) for round in rounds]
+    return Part(paragraphs, [table("Rounds", headers, [_row(round) for round in rounds])])
+
+
+def _row(round: Round) -> list[object]:
+    work = submitted(round).filter(item__in=finished_items(round))
+    raters = Member.objects.filter(pk__in=work.values("rater"))
+    kinds = Counter(_kind(round, rater) for rater in raters)
+    by_session = Counter(work.values_list("item", flat=True))
+    excluded = round.items.exclude(excluded_reason="").count()
+    return [
+        round.name,
+        f"v{version_of(round).number}",
+        len(round.code_keys),
+        ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in sorted(kinds.items())),
+        len(by_session),
+        sum(count > 1 for count in by_session.values()),
+        excluded,
+        round.items.count() - excluded - len(by_session),
+    ]
+
+
+def _kind(round: Round, rater: Member) -> str:
+    if rater.kind == Member.Kind.MODEL:
+        return "model"
+    return "imported rater" if round.is_imported else Role(rater.role).value
+
+
+def _independence(round: Round) -> str:
+    if round.is_imported:
+        return f"The labels of “{round}” were not made in the reader, so nothing here shows how independent they are."
+    sentences = [f"In “{round}”, no rater could see another's labels until their own were locked."]
+    if round.earlier_round:
+        sentences.append(f"It took over the sessions of “{round.earlier_round}”.")
+    if discussed := submitted(round).filter(seen_discussed=True).count():
+        sentences.append(f"In {discussed:,} cases the rater had already seen the session discussed.")
+    if round.shows_suggestions:
+        sentences.append("Raters saw a detector's suggestions.")
+    return " ".join(sentences)
+
+
+def verdicts(rounds: Sequence[Round]) -> Part:
+    paragraphs = []
+    for round in rounds:
+        given = Verdict.objects.filter(item__round=round, withdrawn_at=None, by_majority=False)
+        if experts := set(given.values_list("expert", flat=True)):
+            also_rated = len(experts & set(submitted(round).values_list("rater", flat=True)))
+            paragraphs.append(
+                f"Verdicts in “{round}”: {given.count():,}. Experts who gave them: {len(experts)}, of whom "
+                f"{also_rated} also rated in the round."
+            )
+    return Part(paragraphs)
+
+
+def model_raters(rounds: Sequence[Round]) -> Part:
+    """A later app that runs models describes its runs with `model_facts` in a `methods` module."""
+    part = Part()
+    for round in rounds:
+        facts = [fact for module in feature_modules("methods") for fact in module.model_facts(round)]
+        if facts:
+            part += Part([], [table(f"The model in “{round}”", ["Fact", "Value"], facts)])
+        elif submitted(round).filter(rater__kind=Member.Kind.MODEL).exists():
+            part += Part([f"The project has no record of the dates, settings or prompts of the models in “{round}”."])
+    return part

@@ -1,0 +1,44 @@
+from annotator.rounds.actions import create_round
+from tests.annotator.builders_rounds import make_round, marked, rate_all
+from tests.taxonomy.builders_versions import revise_builtin
+from tests.team import client_for
+
+
+def keys(codes):
+    return [code["key"] for code in codes]
+
+
+def test_labels_of_a_split_code_are_listed_until_a_later_round_has_looked(team):
+    round = make_round(team, sessions=1, raters=[team.annotator], raters_per_session=1)
+    rate_all(
+        team.annotator, round, marked(1, "incomplete_instruction"), marked(3, "repetitive_response", earlier_turn=2)
+    )
+    version = revise_builtin(team)
+    client = client_for(team.expert)
+
+    lineage = client.get(team.url("api:lineage", round.pk)).json()
+    fates = {fate["code"]["key"]: (fate["turns"], keys(fate["certain"])) for fate in lineage["fates"]}
+    assert fates["incomplete_instruction"] == (1, ["ambiguous_instruction"])
+    assert keys(lineage["not_assessed"]) == ["invented_api"]
+    assert [(each["turn"], keys(each["candidates"])) for each in lineage["reviews"]] == [
+        (3, ["same_code", "same_advice"])
+    ]
+    asked = ["same_code", "same_advice", "invented_api"]
+    assert client.get(team.url("lineage")).context["lineage"].to_ask == asked
+
+    options = {"version": version, "earlier_round": round, "code_keys": asked, "raters_per_session": 1}
+    rate_all(
+        team.annotator,
+        create_round(project=team.project, actor=team.expert, name="Top-up", raters=[team.annotator], **options),
+    )
+    assert client.get(team.url("api:lineage", round.pk)).json()["reviews"] == []
+
+
+def test_an_expert_who_still_rates_sees_nothing_of_the_round(team):
+    round = make_round(team, sessions=1, raters=[team.annotator, team.expert])
+    rate_all(team.annotator, round, marked(3, "repetitive_response", earlier_turn=2))
+    revise_builtin(team)
+
+    assert client_for(team.expert).get(team.url("api:lineage", round.pk)).status_code == 404
+    assert "Repetitive" not in client_for(team.expert).get(team.url("lineage")).text
+    assert "Repetitive" in client_for(team.owner).get(team.url("lineage")).text

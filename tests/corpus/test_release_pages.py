@@ -1,0 +1,92 @@
+import hashlib
+import io
+import zipfile
+
+import pytest
+
+from annotator.rounds.actions import close_round
+from corpus.models import Release
+from corpus.releases import freezing
+from corpus.releases.actions import start_release
+from ingest.models import Source
+from ingest.samples.actions import draw_sample
+from tests.annotator.builders_rounds import make_round, make_sessions, marked, rate_all
+from tests.corpus.builders_releases import Exported, add_chats, add_round, both
+from tests.team import client_for
+from workspace.jobs.actions import resume_job
+from workspace.jobs.workers import run_unclaimed_jobs
+
+
+@pytest.fixture
+def pilot(team):
+    add_chats(team.project, ["a", "b", "c"])
+    return add_round(team.project, "pilot", [row for key in "abc" for row in both(key, 2, "code_rollback", 1)])
+
+
+def test_the_api_previews_freezes_and_serves_the_commands_own_bytes(team, pilot, tmp_path):
+    client = client_for(team.owner)
+    preview = client.post(team.url("api:release-preview"), {"rounds": [pilot.pk]}).json()
+    assert not Release.objects.exists()
+    assert client.post(team.url("api:release-list"), {"rounds": [pilot.pk], "name": "v1"}).status_code == 202
+    run_unclaimed_jobs()
+
+    [release] = client.get(team.url("api:release-list")).json()["results"]
+    assert release["counts"] == preview
+    packed = client.get(team.url("api:release-archive", release["id"], "public")).getvalue()
+    assert hashlib.sha256(packed).hexdigest() == release["archives"][1]["sha256"]
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == Exported(tmp_path, "--public").files
+
+    Source.objects.update(sharing="internal")
+    assert "have become stricter" in client.get(team.url("release", release["id"])).text
+
+
+def test_a_release_is_hidden_from_whoever_still_rates_in_it(team, tmp_path):
+    round = make_round(team, name="pilot", sessions=3, raters=[team.annotator, team.owner], raters_per_session=1)
+    rate_all(team.annotator, round, marked(1, "ambiguous_instruction"))
+    Exported(tmp_path)
+    client, pk = client_for(team.owner), Release.objects.get().pk
+
+    for name in ("api:release-preview", "api:release-list"):
+        assert client.post(team.url(name), {"rounds": [round.pk]}).status_code == 409
+    urls = [team.url(name, pk) for name in ("release", "release-report", "api:release")]
+    assert {client.get(url).status_code for url in [*urls, team.url("release-archive", pk, "public")]} == {404}
+    close_round(actor=team.expert, round=round)
+    assert {client.get(url).status_code for url in urls} == {200}
+
+
+def test_a_job_that_breaks_off_leaves_no_release_and_can_be_resumed(team, pilot, monkeypatch):
+    store = freezing._store_conversations
+
+    def fill_the_disk(*arguments):
+        store(*arguments)
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(freezing, "_store_conversations", fill_the_disk)
+    job = start_release(project=team.project, actor=team.owner, rounds=[pilot])
+    run_unclaimed_jobs()
+    assert client_for(team.owner).get(team.url("api:release-list")).json()["results"] == []
+
+    monkeypatch.undo()
+    job.refresh_from_db()
+    resume_job(actor=team.owner, job=job)
+    run_unclaimed_jobs()
+    assert Release.objects.get().conversations.count() == 3
+
+
+def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
+    make_sessions(team.project, 5)
+    team.project.sessions.update(is_current=True)
+    sample = draw_sample(project=team.project, actor=team.expert, name="draw", size=2, seed=42)
+    round = make_round(team, name="pilot", sessions=None, sample=sample)
+    for rater in (team.annotator, team.second_annotator):
+        rate_all(rater, round, marked(2, "must_not_violation", earlier_turn=1))
+
+    exported = Exported(tmp_path)
+
+    report = exported.files["methods/report.md"].decode()
+    for fact in ("“draw” is 2 of 5 sessions", "with the seed 42", "| Conversations | 5 |", "| 2 annotators | 2 | 2 |"):
+        assert fact in report
+    assert r"Must-Not Violate & 6 & 2 & 0 & 33.3\%" in exported.files["methods/tables.tex"].decode()
+    assert {(row["sample"], row["inclusion_probability"]) for row in exported.turns.values()} == {("draw", 0.4)}
+    assert not exported.holding("annotator-1")
