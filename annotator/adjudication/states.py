@@ -122,7 +122,7 @@ def turn_states(
     ids = list(chosen.order_by("position", "pk").values_list("pk", flat=True))[::step]
     for start in range(0, len(ids), _SESSIONS_AT_ONCE):
         batch = ids[start : start + _SESSIONS_AT_ONCE]
-        found = RoundSession.objects.select_related("session__conversation").defer("session__conversation__system")
+        found = round.items.select_related("session__conversation").defer("session__conversation__system")
         sessions = found.in_bulk(batch)
         standing = Verdict.objects.filter(item__in=batch, withdrawn_at=None).select_related("expert")
         verdicts = {(verdict.item_id, verdict.turn_id): verdict for verdict in standing}

@@ -36,7 +36,7 @@ def turn(request: HttpRequest, member: Member, pk: int, number: int) -> HttpResp
         "round": state.item.round,
         "names": code_names(state.item.round),
         "form": form,
-        "codes": _code_rows(state, form["code_keys"].value() or ()),
+        "codes": _code_rows(state, form["code_keys"].value() or []),
         "comment_form": CommentForm(),
         "comments": comments_on(state),
         "earlier_verdicts": earlier_verdicts(state),
@@ -99,7 +99,7 @@ def _step(
 
 def _go_to(request: HttpRequest, member: Member, state: TurnState, **more: int) -> HttpResponse:
     page = project_url("adjudication-turn", member.project, state.item.pk, state.number)
-    return redirect(f"{page}?{urlencode({**queue_filter(request), **more})}")
+    return redirect(f"{page}?{urlencode([*queue_filter(request).items(), *more.items()])}")
 
 
 def _just_decided(request: HttpRequest, state: TurnState) -> Verdict | None:

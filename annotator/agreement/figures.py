@@ -155,7 +155,7 @@ class RoundAgreement:
         return [state for round in self.rounds for state in turn_states(round)]
 
     def _counted(self, state: TurnState, basis: Basis) -> Sequence[Answer]:
-        round = next(round for round in self.rounds if round.pk == state.item.round_id)
+        round = state.item.round
         if round.pk in self._model_rounds and not self.is_model_only:
             return state.answers if basis == Basis.MODELS else ()
         if basis == Basis.MODELS:

@@ -22,9 +22,11 @@ class NamesField(forms.CharField):
 
 
 class LabelTablesForm(forms.Form):
-    """The fields after `files` are the arguments of `smellsort.agreement.agreement`."""
+    """The fields after `tables` are the arguments of `smellsort.agreement.agreement`."""
 
-    files = FilesField(help_text="CSV, TSV or XLSX: a row a rating, a column a rater, or a file a rater.")
+    tables = FilesField(
+        label="Files", help_text="CSV, TSV or XLSX: a row a rating, a column a rater, or a file a rater."
+    )
     item = NamesField(
         required=False, label="Item column", help_text="Several, with commas, if they identify it together."
     )

@@ -24,7 +24,10 @@ class Links:
     figures: RoundAgreement
 
     def query(self, **more: Any) -> str:
-        chosen = {"round": [round.pk for round in self.figures.rounds], "basis": self.figures.basis.value}
+        chosen: dict[str, Any] = {
+            "round": [round.pk for round in self.figures.rounds],
+            "basis": self.figures.basis.value,
+        }
         return urlencode(chosen | {name: value for name, value in more.items() if value}, doseq=True)
 
     def turns(self, **narrowed: Any) -> str:

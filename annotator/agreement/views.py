@@ -85,7 +85,7 @@ def tables_report(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             options = dict(form.cleaned_data)
-            context = _shown(agreement(options.pop("files"), **options))
+            context = _shown(agreement(options.pop("tables"), **options))
     return render(request, "annotator/agreement/tables.html", {"form": form, **context})
 
 

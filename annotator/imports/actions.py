@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from django.db import transaction
-from django.db.models import Count, Max, OuterRef, Subquery
+from django.db.models import Count, OuterRef, Subquery
 from django.utils import timezone
 
 from annotator.imports.matching import Match, match_turns
 from annotator.imports.table import LabelFile, Rated, read_labels
 from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundSession
 from annotator.rounds.locks import hold_round
+from ingest.models import Session
 from ingest.sessions.store import session_for
 from smellsort.errors import InputError, RefusedError
 from smellsort.readers.records import Skip
@@ -58,12 +59,13 @@ def import_labels(
         causes = [f"Line {line}: {why}" for line, why in sorted(file.problems.items())]
         raise InputError(f"{file.name} has no usable row of labels. {' '.join(causes[:1])}".strip())
     names = sorted({match.rated.rater for match in matches})
+    sessions = _sessions(matches)
     with transaction.atomic():
         Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         round = _imported_round(project, round_name) or _new_round(project, round_name, version)
         raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
         new = _without_stored(round, matches, file)
-        _store(round, new, raters)
+        _store(round, new, raters, _items(round, new, sessions))
         if new:
             summary = f"Imported {len(new):,} ratings from {file.name} into “{round.name}”"
             record(project=project, actor=actor, action="labels.imported", summary=summary)
@@ -114,8 +116,8 @@ def _without_stored(round: Round, matches: list[Match], file: LabelFile) -> list
     return new
 
 
-def _store(round: Round, matches: list[Match], raters: Mapping[str, Member]) -> None:
-    now, items = timezone.now(), _items(round, matches)
+def _store(round: Round, matches: list[Match], raters: Mapping[str, Member], items: Mapping[int, RoundSession]) -> None:
+    now = timezone.now()
     for name in {match.rated.rater for match in matches}:
         RoundRater.objects.get_or_create(round=round, rater=raters[name], defaults={"finished_at": now})
     work = [(items[match.conversation.pk].pk, raters[match.rated.rater].pk) for match in matches]
@@ -142,21 +144,26 @@ def _store(round: Round, matches: list[Match], raters: Mapping[str, Member]) -> 
     round.items.update(raters_wanted=Subquery(each))
 
 
-def _items(round: Round, matches: list[Match]) -> dict[int, RoundSession]:
-    """By conversation. Its session is its labelled turns, and grows when a later file labels more."""
+def _sessions(matches: list[Match]) -> dict[int, Session]:
+    """By conversation, the session of its labelled turns. Making them is slow and harmless, so it needs no lock."""
+    return {
+        conversation.pk: session_for(conversation=conversation, turn_numbers=(match.rated.turn for match in group))
+        for conversation, group in groupby(matches, key=lambda match: match.conversation)
+    }
+
+
+def _items(round: Round, matches: list[Match], sessions: Mapping[int, Session]) -> dict[int, RoundSession]:
+    """By conversation. A session grows when a later file labels more of its turns."""
     items = {item.session.conversation_id: item for item in round.items.select_related("session")}
-    position = round.items.aggregate(last=Max("position"))["last"] or 0
     added = []
-    for conversation, group in groupby(matches, key=lambda match: match.conversation):
-        numbers, item = {match.rated.turn for match in group}, items.get(conversation.pk)
+    for conversation in dict.fromkeys(match.conversation for match in matches):
+        session, item = sessions[conversation.pk], items.get(conversation.pk)
         if item is None:
-            position += 1
-            session = session_for(conversation=conversation, turn_numbers=numbers)
-            item = RoundSession(round=round, session=session, position=position)
-            items[conversation.pk] = item
-            added.append(item)
-        elif not numbers.issubset(item.session.turn_numbers):
-            item.session = session_for(conversation=conversation, turn_numbers={*numbers, *item.session.turn_numbers})
+            items[conversation.pk] = RoundSession(round=round, session=session, position=len(items) + 1)
+            added.append(items[conversation.pk])
+        elif not set(session.turn_numbers) <= set(item.session.turn_numbers):
+            numbers = [*session.turn_numbers, *item.session.turn_numbers]
+            item.session = session_for(conversation=conversation, turn_numbers=numbers)
             item.save(update_fields=["session"])
     RoundSession.objects.bulk_create(added, batch_size=1000)
     return items

@@ -30,8 +30,9 @@ def label_import(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(post=Role.OWNER)
 def label_preview(request: HttpRequest, member: Member) -> HttpResponse:
+    file = request.FILES.get("file")
     try:
-        context = {"preview": preview(request.FILES["file"])} if request.FILES.get("file") else {}
+        context = {"preview": preview(file)} if file else {}
     except InputError as error:
         return render(request, "annotator/imports/preview.html", {"problem": error})
     return render(request, "annotator/imports/preview.html", context)

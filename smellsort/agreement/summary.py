@@ -32,14 +32,14 @@ def label_table(rows: Iterable[tuple[str, LabelAgreement]], *, heading: str = "L
             name,
             *(f"{count:,}" for count in (row.items, row.agreed, row.disputed)),
             *map(_percent, (row.prevalence, row.observed)),
-            *map(str, (row.positive_agreement, row.cohen_kappa, row.alpha, row.ac1)),
+            *map(_figure, (row.positive_agreement, row.cohen_kappa, row.alpha, row.ac1)),
         ]
         for name, row in rows
     ]
 
 
 def pair_table(pairs: Sequence[Pair]) -> TextTable:
-    rows = [[" and ".join(p.annotators), f"{p.items:,}", _percent(p.observed), str(p.cohen_kappa)] for p in pairs]
+    rows = [[" and ".join(p.annotators), f"{p.items:,}", _percent(p.observed), _figure(p.cohen_kappa)] for p in pairs]
     return ["Raters", "Rated by both", "Raw", "Cohen's κ"], rows
 
 
@@ -63,6 +63,10 @@ def _aligned(headers: list[str], rows: list[list[str]]) -> Iterator[str]:
     lines = [[label(cell, width=120) for cell in row] for row in [headers, *rows]]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def _figure(estimate: Estimate) -> str:
+    return f"{estimate} (no interval)" if estimate.value is not None and estimate.low is None else str(estimate)
 
 
 def _percent(share: float | None) -> str:

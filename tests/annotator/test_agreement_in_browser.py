@@ -74,6 +74,7 @@ def test_figures_lead_to_their_turns(team, browser):
     inspect(page, "agreement")
 
     page.get_by_role("link", name="ann and bob").click()
+    expect(page.locator(".figure img")).not_to_have_js_property("naturalWidth", 0)
     inspect(page, "agreement-pair")
     page.go_back()
     page.get_by_role("link", name="Code Rollback", exact=True).first.click()
