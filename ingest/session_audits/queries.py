@@ -6,7 +6,9 @@ from workspace.models import Member, Project
 
 
 def audit_frame(project: Project, *, multi_turn_only: bool) -> QuerySet[Session]:
-    return current_sessions(project).filter(turn_count__gte=2 if multi_turn_only else 1)
+    return current_sessions(project).filter(
+        turn_count__gte=2 if multi_turn_only else 1, conversation__source__is_simulated=False
+    )
 
 
 def audits(project: Project) -> QuerySet[SessionAudit]:

@@ -86,7 +86,10 @@ def _split_locally(conversation: Conversation, turns: list[Turn]) -> NewSplit:
     new = NewSplit(conversation, found, Split.Method.LOCAL, earlier.revision if earlier else 0)
     if earlier is None or earlier.method == Split.Method.LOCAL:
         return new
-    found = disentangle.carried_over(turns, session_turns(conversation), earlier.turn_count, found)
+    kept = session_turns(conversation)
+    # Shortening a conversation deletes the sessions that reached further, so their turns must be placed anew.
+    seen = earlier.turn_count if earlier.turn_count <= len(turns) else 0
+    found = disentangle.carried_over(turns, kept, seen, found)
     return replace(new, found=found, method=earlier.method, model=earlier.model, reviewer=earlier.reviewer)
 
 

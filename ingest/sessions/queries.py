@@ -9,7 +9,8 @@ from workspace.jobs.queries import project_jobs
 from workspace.models import Job, Project
 
 LOCAL_JOB, MODEL_JOB = "ingest.split", "ingest.split_with_model"
-_OUT_OF_DATE = Q(split=None) | Q(split__turn_count__lt=F("turn_count"))
+# An import can extend a conversation, and deleting that source shortens it again.
+_OUT_OF_DATE = Q(split=None) | Q(split__turn_count__lt=F("turn_count")) | Q(split__turn_count__gt=F("turn_count"))
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ def current_sessions(project: Project) -> QuerySet[Session]:
 
 
 def awaiting_split(project: Project, *, again: bool = False) -> QuerySet[Conversation]:
-    """New and extended conversations and, with `again`, all that the local method has split."""
+    """New and extended conversations and, with `again`, the local method's. Simulated ones stay whole."""
     wanted = _OUT_OF_DATE | Q(split__method=Split.Method.LOCAL) if again else _OUT_OF_DATE
-    return readable_conversations(project).filter(wanted)
+    return readable_conversations(project).filter(wanted, source__is_simulated=False)
 
 
 def awaiting_model(project: Project, *, model: str, only_unsure: bool) -> QuerySet[Conversation]:
@@ -64,7 +65,7 @@ def session_turns(conversation: Conversation) -> list[list[int]]:
 def split_counts(project: Project) -> SplitCounts:
     conversations = readable_conversations(project).aggregate(
         conversations=Count("pk"),
-        waiting=Count("pk", filter=_OUT_OF_DATE),
+        waiting=Count("pk", filter=_OUT_OF_DATE & Q(source__is_simulated=False)),
         unsure=Count("pk", filter=Q(split__needs_review=True, split__confidence__lt=UNSURE_BELOW)),
         reviewed=Count("pk", filter=Q(split__needs_review=False)),
     )

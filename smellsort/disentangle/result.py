@@ -51,7 +51,7 @@ def carried_over(turns: Sequence[Turn], groups: Sequence[Sequence[int]], seen: i
     kept = [list(group) for group in groups]
     home = {number: group for group in kept for number in group}
     for session in proposed.sessions:
-        added = [number for number in session.turns if number > seen]
+        added = [number for number in session.turns if number > seen and number not in home]
         if earlier := [number for number in session.turns if number in home]:
             home[earlier[-1]] += added
         elif added:

@@ -54,7 +54,7 @@ class Thread:
             "many_terms": math.log1p(len(self.topic) / 100),
             "known_words": (len(turn.prompt_terms) - len(unseen)) / (len(turn.prompt_terms) + 1),
             # What the prompt brings up and the reply dwells on is the turn's subject, in any language.
-            "new_subjects": math.log1p(sum(turn.reply_terms[term] > 1 for term in unseen)),
+            "new_subjects": math.log1p(sum(turn.reply_terms.get(term, 0) > 1 for term in unseen)),
             "new_code": len(new_code) / (len(turn.code_terms) + 3),
             "shared_names": math.log1p(len(self.names & later.names)),
             "other_language": _differ(self.languages, later.languages),

@@ -57,7 +57,7 @@ class Words:
 
     def names(self) -> set[str]:
         """Identifiers such as `read_rows` and `readRows`, which two unrelated tasks seldom share."""
-        return set(filter(_is_name, self.words))
+        return set(filter(_is_name, set(self.words)))
 
     def terms(self) -> Counter[str]:
         """Stems that say something about the topic. Unspaced scripts give pairs of characters."""

@@ -1,13 +1,16 @@
+import pytest
 from django.utils import timezone
 
 from ingest.models import Split
 from ingest.sessions import batches, jobs
 from ingest.sessions.actions import review_split, start_split
 from ingest.sessions.store import session_for
+from ingest.sources.actions import delete_source, store_conversations
 from smellsort import disentangle
+from smellsort.chat import Conversation
 from tests.commands import smellsort
 from tests.ingest.builders_sessions import all_sessions, extend, make_chat, split
-from tests.smellsort.disentangle.chats import INVOICES, RENAME, RENAME_ERROR, RENAME_MORE, SOUP
+from tests.smellsort.disentangle.chats import INVOICES, RENAME, RENAME_ERROR, RENAME_MORE, SOUP, turns
 from tests.team import client_for
 from workspace.jobs.actions import resume_job
 from workspace.jobs.workers import run_unclaimed_jobs
@@ -119,12 +122,32 @@ def test_queries_do_not_grow_with_the_conversations(team, django_assert_max_num_
         assert "renames my photos" in client.get(team.url("session-list")).text
 
 
-def test_a_withdrawn_source_is_left_alone(team):
+@pytest.mark.parametrize("state", [{"withdrawn_at": timezone.now()}, {"is_simulated": True}])
+def test_a_withdrawn_or_simulated_source_is_left_alone(team, state):
     make_chat(team.project, "chat")
-    team.project.sources.update(withdrawn_at=timezone.now())
+    team.project.sources.update(**state)
     assert split(team.project)["split"] == 0
 
 
 def test_a_second_click_starts_no_second_job(team):
     client = client_for(team.expert)
     assert len({client.post(team.url("api:split")).json()["id"] for _ in range(2)}) == 1
+
+
+def test_deleting_the_export_that_extended_a_conversation_brings_its_session_back(team):
+    def imported(*pairs):
+        source = team.project.sources.create(name=f"{len(pairs)} turns")
+        store_conversations(source=source, conversations=[Conversation("chat", tuple(turns(*pairs)))])
+        split(team.project)
+        return source
+
+    imported(RENAME, INVOICES)
+    review_split(
+        actor=team.expert, conversation=team.project.conversations.get(), sessions=[[1], [2]], revision=1, turn_count=2
+    )
+    delete_source(actor=team.owner, source=imported(RENAME, INVOICES, RENAME_MORE))
+    run_unclaimed_jobs()
+    assert all_sessions(team.project) == {"chat": [[2]]}
+
+    split(team.project)
+    assert all_sessions(team.project) == {"chat": [[1], [2]]}
