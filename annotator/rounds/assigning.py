@@ -40,8 +40,16 @@ def hand_back(assignments: QuerySet[Assignment]) -> None:
     assignments.filter(state=Assignment.State.OPEN).update(state=Assignment.State.RELEASED)
 
 
+def resume(assignments: QuerySet[Assignment]) -> None:
+    """Gives raters what they had handed back, draft and all, where its place can still be had."""
+    released = assignments.filter(state=Assignment.State.RELEASED, item__excluded_reason="", item__locked_at=None)
+    for assignment in released.select_related("item__round"):
+        if reclaim_place(assignment):
+            Assignment.objects.filter(pk=assignment.pk).update(state=Assignment.State.OPEN)
+
+
 def reclaim_place(assignment: Assignment) -> bool:
-    """Makes room again for a rater who skipped, unless the one who stood in has opened the session."""
+    """Makes room again for a rater who gave up their place, unless the one who stood in has opened the session."""
     item = assignment.item
     holders = item.assignments.filter(state__in=Assignment.HOLDING).count()
     if item.in_overlap and item.round.raters_per_session is None:

@@ -1,6 +1,6 @@
 from django.db.models import Q, QuerySet
 
-from annotator.models import Assignment, Round, RoundRater
+from annotator.models import Assignment, Round, RoundRater, RoundSession
 from workspace.models import Member
 
 
@@ -27,3 +27,11 @@ def unsent_revisions(member: Member, round: Round) -> QuerySet[Assignment]:
     """Submitted sessions that the member has changed since, and could still submit again."""
     revised = own_assignments(member).filter(state=Assignment.State.SUBMITTED, item__round=round, draft__isnull=False)
     return revised.filter(item__round__closed_at=None, item__locked_at=None, item__excluded_reason="")
+
+
+def rounds_to_join(member: Member) -> QuerySet[Round]:
+    return member.project.rounds.filter(admits_anyone=True, closed_at=None).exclude(raters__rater=member)
+
+
+def round_items(member: Member, round_id: int) -> QuerySet[RoundSession]:
+    return RoundSession.objects.filter(round=round_id, round__project=member.project)

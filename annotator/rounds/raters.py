@@ -4,7 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.models import Assignment, Round, RoundRater
-from annotator.rounds.assigning import deal_again, fill_places, hand_back, reclaim_place
+from annotator.rounds.assigning import deal_again, fill_places, hand_back, resume
+from annotator.rounds.blindness import blind_rounds
 from annotator.rounds.locks import hold_open_round, hold_round
 from annotator.rounds.queries import unsent_revisions
 from smellsort.errors import InputError, RefusedError
@@ -17,6 +18,11 @@ def check_rater(project: Project, rater: Member) -> None:
         raise InputError(f"{rater} is not a member of this project.")
 
 
+def check_learner(rater: Member, gold_round: Round) -> None:
+    if blind_rounds(rater).filter(pk=gold_round.pk).exists():
+        raise RefusedError(f"{rater} still rates in “{gold_round}”, and must not see its gold answers yet.")
+
+
 @transaction.atomic
 def add_rater(*, actor: Member | None, round: Round, rater: Member) -> None:
     """They get their share of whatever nobody has opened. An annotator who had finished can work again."""
@@ -27,13 +33,13 @@ def add_rater(*, actor: Member | None, round: Round, rater: Member) -> None:
         return
     if not is_new and rater.is_expert:
         raise RefusedError(f"{rater} has finished “{round}” and may have seen its labels, so cannot rate in it again.")
+    if round.is_calibration and round.earlier_round:
+        check_learner(rater, round.earlier_round)
+    if RoundRater.objects.filter(rater=rater, round__is_calibration=True, round__earlier_round=round).exists():
+        raise RefusedError(f"{rater} is shown gold answers from “{round}” in a calibration, so cannot rate in it.")
     seat.finished_at = None
     seat.save(update_fields=["finished_at"])
-    # What they had opened becomes theirs again, draft and all, where its place is still free.
-    released = Assignment.objects.filter(item__round=round, rater=rater, state=Assignment.State.RELEASED)
-    for assignment in released.filter(item__excluded_reason="", item__locked_at=None):
-        if reclaim_place(assignment):
-            released.filter(pk=assignment.pk).update(state=Assignment.State.OPEN)
+    resume(Assignment.objects.filter(item__round=round, rater=rater))
     deal_again(round)
     record(project=round.project, actor=actor, action="round.joined", summary=f"Added {rater} to the round “{round}”")
 

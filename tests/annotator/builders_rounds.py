@@ -4,7 +4,8 @@ from annotator.models import Assignment
 from annotator.reader.actions import submit, take_next
 from annotator.reader.answers import MarkAnswer, TurnAnswer
 from annotator.rounds.actions import create_round
-from ingest.models import Conversation, Source, Turn
+from ingest.models import Conversation, Session, Source, Turn
+from ingest.samples.actions import draw_sample
 from ingest.sessions.store import session_for
 from taxonomy.versions.actions import ensure_current_version
 
@@ -59,3 +60,9 @@ def rate_all(rater, round, *answer):
 def held_by(round, rater=None):
     assignments = Assignment.objects.filter(item__round=round, state__in=Assignment.HOLDING)
     return assignments.filter(rater=rater) if rater else assignments
+
+
+def make_sample(team, *, frame=6, size=2):
+    sessions = make_sessions(team.project, frame)
+    Session.objects.filter(pk__in=[session.pk for session in sessions]).update(is_current=True)
+    return draw_sample(project=team.project, actor=team.expert, name="Main", size=size)

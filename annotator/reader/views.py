@@ -1,0 +1,55 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotator.models import Assignment, Round
+from annotator.rounds.progress import own_progress
+from annotator.rounds.queries import own_assignments, rounds_for
+from smellsort.codebook import Code, Codebook
+from taxonomy.versions.queries import codebook_of
+from workspace.models import Member, Role
+from workspace.web.access import project_page
+from workspace.web.navigation import project_url
+
+
+@project_page(get=Role.ANNOTATOR)
+def reader(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    round = get_object_or_404(rounds_for(member), pk=pk)
+    seat = round.raters.filter(rater=member).first()
+    if seat is None:
+        return redirect(project_url("round", member.project, round.pk))
+    book = codebook_of(round.version) if round.version else Codebook("", ())
+    codes = [code for code in book.labels if code.key in round.code_keys]
+    context = {
+        "round": round,
+        "may_finish": not (seat.finished_at or round.closed_at),
+        "guidance": book.guidance,
+        "codes": [{"code": code, "category": _category(book, code)} for code in codes],
+        "setup": _setup(member, round, codes),
+    }
+    return render(request, "annotator/reader/reader.html", context)
+
+
+def _category(book: Codebook, code: Code) -> str:
+    return " › ".join(ancestor.name for ancestor in book.path(code.key)[:-1])
+
+
+def _setup(member: Member, round: Round, codes: list[Code]) -> dict[str, Any]:
+    project = member.project
+    opened = own_assignments(member).filter(item__round=round, taken_at__isnull=False)
+    done, total = own_progress(member, round)
+    return {
+        "outbox": f"reader:{project.slug}:{member.pk}:{round.pk}",
+        "nextUrl": project_url("api:round-next", project, round.pk),
+        "assignmentsUrl": project_url("api:assignment", project, 0).removesuffix("0/"),
+        "isOpenCoding": round.is_open_coding,
+        "isCalibration": round.is_calibration,
+        "showsSuggestions": round.shows_suggestions,
+        "codes": [{"key": code.key, "name": code.name, "needsEarlierTurn": code.needs_earlier_turn} for code in codes],
+        "opened": list(
+            opened.exclude(state=Assignment.State.RELEASED).order_by("taken_at").values_list("pk", flat=True)
+        ),
+        "done": done,
+        "total": total,
+    }

@@ -1,0 +1,43 @@
+"""Hands a closed round's notes down to a deck, as cards without authors."""
+
+from django.db import transaction
+from django.db.models import Min, QuerySet
+
+from annotator.models import Mark, Round
+from annotator.rounds.blindness import visible_marks
+from smellsort.errors import RefusedError
+from taxonomy.decks.actions import NewCard, add_cards, create_deck
+from taxonomy.models import Deck
+from workspace.models import Member
+
+
+def round_notes(round: Round, viewer: Member | None) -> QuerySet[Mark]:
+    """The marks with no code: all those of open coding, and "no code fits" in a labelling round."""
+    notes = visible_marks(round.project, viewer).filter(rating__assignment__item__round=round, code_key="")
+    turns = ("rating__turn", "earlier_turn")
+    notes = notes.select_related(*turns, "rating__assignment__rater", "rating__assignment__item__session")
+    return notes.defer(*(f"{turn}__{text}" for turn in turns for text in ("prompt", "reply", "steps")))
+
+
+@transaction.atomic
+def make_cards(*, actor: Member | None, round: Round, deck: Deck | None = None, name: str = "") -> Deck:
+    """Adds a card for each note to `deck`, or to a new deck of that name. Doing it again adds none twice."""
+    if round.closed_at is None:
+        raise RefusedError(f"Close “{round}” first: its raters must not see each other's notes while they work.")
+    cards = [
+        NewCard(
+            note=mark.note,
+            quote=mark.quote,
+            turn=mark.rating.turn,
+            earlier_turn=mark.earlier_turn,
+            session=mark.rating.assignment.item.session,
+        )
+        for mark in round_notes(round, actor)
+    ]
+    if not cards:
+        raise RefusedError(f"Nobody wrote a note in “{round}”, so there is nothing to make cards from.")
+    deck = deck or create_deck(project=round.project, actor=actor, name=name or round.name)
+    items = round.items.filter(excluded_reason="").annotate(coded_at=Min("assignments__submitted_at"))
+    coded = items.filter(coded_at__isnull=False).select_related("session").order_by("coded_at", "position")
+    add_cards(actor=actor, deck=deck, cards=cards, coded_sessions=[item.session for item in coded])
+    return deck

@@ -1,0 +1,93 @@
+"""Reads every route of the site twice, with another rater's marks changed in between. Nothing may differ."""
+
+import re
+
+import pytest
+
+from annotator.models import Assignment, Mark, Rating, Submission
+from annotator.reader.actions import take_next
+from annotator.rounds.blindness import visible_marks, visible_ratings
+from annotator.rounds.raters import finish_round
+from tests.annotator.builders_rounds import make_round, marked, rate_next
+from tests.smellsort_site.test_access import site_routes
+from tests.team import client_for
+
+ARGUMENT = re.compile(r"<(\w+):(\w+)>")
+CHANGES_BY_ITSELF = re.compile(r'name="csrfmiddlewaretoken" value="\w+"|\bnow\b|\b(an?|\d+)\s(second|minute)s? ago')
+
+
+def addresses(team, round):
+    item = round.items.get()
+    values = {"project": team.project.slug, "item": item.pk, "number": 2, "rater": team.second_annotator.pk}
+    owners = {
+        "/assignments/<": item.assignments.values_list("pk", flat=True),
+        "/conversations/<": [item.session.conversation_id],
+        "/sessions/<int:pk": [item.session_id],
+    }
+    for _, pattern in site_routes():
+        if "<str:project>" in pattern:
+            for pk in next((ids for part, ids in owners.items() if part in pattern), [round.pk]):
+                path = ARGUMENT.sub(lambda found, pk=pk: str({**values, "pk": pk}.get(found[2], 1)), pattern)
+                yield f"/{path}?round={round.pk}"
+
+
+def everything_seen(client, urls):
+    responses = {url: client.get(url) for url in urls}
+    return {
+        url: CHANGES_BY_ITSELF.sub("", response.getvalue().decode(errors="replace"))
+        for url, response in responses.items()
+    }
+
+
+def routes_that_tell(team, viewer, round):
+    client, urls = client_for(viewer), list(addresses(team, round))
+    before = everything_seen(client, urls)
+    theirs = Assignment.objects.get(rater=team.second_annotator)
+    mark = Mark.objects.get(rating__assignment=theirs)
+    mark.code_key, mark.note = ("", f"{mark.note}!") if mark.code_key else ("code_rollback", f"{mark.note}!")
+    mark.save()
+    Rating.objects.filter(assignment=theirs).update(in_doubt=not mark.rating.in_doubt, note=mark.note)
+    Submission.objects.filter(assignment=theirs).update(answer=[{"turn": 2, "marks": [{"note": mark.note}]}])
+    after = everything_seen(client, urls)
+    return [url for url in urls if before[url] != after[url]]
+
+
+def rated_by_both(team, viewer):
+    round = make_round(team, sessions=1, raters=[viewer, team.second_annotator])
+    rate_next(viewer, round, marked(2, "code_rollback"))
+    rate_next(team.second_annotator, round, marked(2, "code_rollback", note="private"))
+    return round
+
+
+def test_no_route_tells_an_annotator_anothers_marks_even_after_they_finish(team):
+    round = rated_by_both(team, team.annotator)
+    finish_round(actor=team.annotator, round=round)
+
+    assert routes_that_tell(team, team.annotator, round) == []
+
+
+def test_no_route_tells_an_owner_who_rates_until_they_finish(team):
+    round = rated_by_both(team, team.owner)
+    assert routes_that_tell(team, team.owner, round) == []
+
+    finish_round(actor=team.owner, round=round)
+    assert f"{team.url('round-notes', round.pk)}?round={round.pk}" in routes_that_tell(team, team.owner, round)
+
+
+@pytest.mark.parametrize(("role", "rates", "sees"), [("annotator", True, 1), ("expert", True, 1), ("expert", False, 2)])
+def test_the_helpers_give_only_what_the_viewer_may_see(team, role, rates, sees):
+    viewer = getattr(team, role)
+    rated_by_both(team, viewer if rates else team.annotator)
+
+    assert visible_marks(team.project, viewer).count() == sees
+    assert visible_ratings(team.project, viewer).count() == 3 * sees
+    assert not visible_marks(team.project, team.outsider).exists()
+
+
+def test_an_annotator_does_not_know_of_others_rounds(team):
+    round = make_round(team, raters=[team.second_annotator], raters_per_session=1)
+    client = client_for(team.annotator)
+
+    assert client.get(team.url("api:round-list")).json()["results"] == []
+    assert {client.get(team.url(name, round.pk)).status_code for name in ("round", "reader", "api:round")} == {404}
+    assert take_next(actor=team.annotator, round=round) is None
