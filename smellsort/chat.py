@@ -51,6 +51,7 @@ class Conversation:
     system: str = ""
     language: str = ""
     started_at: datetime | None = None
+    opens_with_reply: bool = False  # Its first turn has no prompt at all, as opposed to an empty one.
 
     def session(self, numbers: Iterable[int] | None = None) -> Session:
         """The given turns as a session; all of them by default."""

@@ -29,7 +29,7 @@ def conversation_lines(project: Project) -> Iterator[bytes]:
         ):
             parsed = () if steps == "[]" else tuple(chat.Step(**step) for step in orjson.loads(steps))
             turns[pk].append(chat.Turn(number, prompt, reply, parsed))
-        fields = ("pk", "key", "model", "system", "language", "started_at")
+        fields = ("pk", "key", "model", "system", "language", "started_at", "opens_with_reply")
         heads = Conversation.objects.filter(pk__in=ids).values_list(*fields)
         chats = {pk: chat.Conversation(key, tuple(turns[pk]), *rest) for pk, key, *rest in heads}
         yield b"".join(_line(as_record(chats[pk])) for pk in ids if pk in chats)

@@ -38,7 +38,7 @@ class FilterForm(forms.Form):
     def _offer(self, field: str, counts: Counter[str], names: dict[str, str], unit: str = "") -> None:
         counts = Counter({str(self.data.get(field, "")): 0, **counts})
         choices = [(value, f"{names.get(value, value)} ({n:,}{unit})") for value, n in counts.most_common() if value]
-        self.fields[field].widget = forms.Select({"data-submit-on-change": True}, [("", "Any"), *choices])
+        self.fields[field].widget = forms.Select(choices=[("", "Any"), *choices])
 
     def filters(self) -> Filters:
         if not self.is_valid():

@@ -62,5 +62,9 @@ def listed(conversations: Sequence[Conversation], query: str) -> list[Listed]:
 
 
 def query_pattern(query: str) -> re.Pattern[str] | None:
-    terms = parse_query(query)
-    return re.compile("|".join(term.pattern for term in terms)) if terms else None
+    """Where the query stands in a text. A match begins and ends with a word or with a hump of a camel-case name."""
+    patterns = [
+        f"(?<![a-zA-Z](?=[a-z])){term.pattern}{'' if term.is_prefix else '(?!(?<=[a-zA-Z])[a-z])'}"
+        for term in parse_query(query)
+    ]
+    return re.compile("|".join(patterns)) if patterns else None

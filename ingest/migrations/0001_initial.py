@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                 ("language", models.TextField(blank=True)),
                 ("system", models.TextField(blank=True)),
                 ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("opens_with_reply", models.BooleanField(default=False)),
                 ("turn_count", models.PositiveIntegerField()),
                 ("text_hash", models.CharField(max_length=64)),
                 (

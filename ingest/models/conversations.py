@@ -14,6 +14,7 @@ class Conversation(models.Model):
     language = models.TextField(blank=True)
     system = models.TextField(blank=True)
     started_at = models.DateTimeField(null=True, blank=True)
+    opens_with_reply = models.BooleanField(default=False)
     turn_count = models.PositiveIntegerField()
     text_hash = models.CharField(max_length=64)
 
@@ -31,7 +32,9 @@ class Conversation(models.Model):
     def as_chat(self) -> chat.Conversation:
         """Prefetch `turns` when there are many conversations."""
         turns = tuple(turn.as_chat() for turn in self.turns.all())
-        return chat.Conversation(self.key, turns, self.model, self.system, self.language, self.started_at)
+        return chat.Conversation(
+            self.key, turns, self.model, self.system, self.language, self.started_at, self.opens_with_reply
+        )
 
 
 class Turn(models.Model):

@@ -39,7 +39,7 @@ class ReadingForm(forms.Form):
         super().__init__(initial={**source.options, **initial}, **arguments)
         for key, label in COLUMN_LABELS.items() if preview.headers else ():
             found = preview.columns.get(key) if key not in chosen else None
-            automatic = ("", f"Automatic: {found}" if found else "Automatic")
+            automatic = ("", f"{found} (found)" if found else "Automatic")
             choices = [automatic, *((f"={header}", header) for header in preview.headers), (_ABSENT, "No such column")]
             self.fields[key] = forms.ChoiceField(label=label, required=False, choices=choices)
 

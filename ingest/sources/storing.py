@@ -18,7 +18,7 @@ Hashed = tuple[chat.Conversation, str]
 _VARIANT = re.compile(r"(.+)~[0-9a-f]{8}")
 _CONVERSATION_COLUMNS = (
     *("project_id", "source_id", "key", "original_key", "model", "language", "system"),
-    *("started_at", "turn_count", "text_hash"),
+    *("opens_with_reply", "started_at", "turn_count", "text_hash"),
 )
 _TURN_COLUMNS = ("conversation_id", "number", "prompt", "reply", "steps", "added_by_id")
 _ATTEMPTS = 5
@@ -149,7 +149,7 @@ def _lengthen(source: Source, pk: int, version: _Version) -> None:
 def _conversation_row(source: Source, conversation: chat.Conversation, digest: str) -> tuple[object, ...]:
     return (
         *(source.project_id, source.pk, conversation.id, _original_key(conversation.id)),
-        *(conversation.model, conversation.language, conversation.system),
+        *(conversation.model, conversation.language, conversation.system, conversation.opens_with_reply),
         *(connection.ops.adapt_datetimefield_value(conversation.started_at), len(conversation.turns), digest),
     )
 

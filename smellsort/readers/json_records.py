@@ -16,18 +16,19 @@ from smellsort.readers.records import Record, Skip
 
 _BLOCK = 1 << 20
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN = re.compile(r"(?:[\s,\ufeff]+|```\w*)*")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|#).*\n)*")
+_OPENING = re.compile(r'\{\s*["}\']|\[\s*[\[\]{]|[\[{]\s*$')
 _OBJECT_START = re.compile(r'\{\s*"')
 _FIRST_KEY = re.compile(r'\{\s*"([^"\\]*)"\s*:\s*\[')
 
 
 def looks_like_json(head: str) -> bool:
-    opens = re.match(r'\s*(```\w*\s*)?(\{\s*["}\']|\[\s*[\[\]{]|[\[{]\s*$)', head)
-    return bool(opens) or sum(line.startswith('{"') and line.endswith("}") for line in head.splitlines()[:3]) > 0
+    opens = _OPENING.match(head, _skip_between(head, 0))
+    return bool(opens) or any(line.startswith('{"') and line.endswith("}") for line in head.splitlines()[:3])
 
 
 def is_json_lines(head: str, envelopes: Collection[str]) -> bool:
-    first, *rest = head.strip().split("\n", 5)[:5]
+    first, *rest = head[_skip_between(head, 0) :].strip().split("\n", 5)[:5]
     if not rest:
         return first.startswith("{") and not _envelope(first, 0, envelopes) and "\r" not in first
     if first.startswith("["):

@@ -24,13 +24,14 @@ def conversation(
     language: object = "",
     started_at: object = None,
 ) -> Conversation:
-    system, turns = _turns(messages)
+    system, turns, opens_with_reply = _turns(messages)
     if not any(turn.prompt or turn.reply for turn in turns):
         raise InputError("The conversation has no messages with text.")
     name = _label(key) or text_hash(system, turns)
     if len(name) > MAX_ID_CHARACTERS + 20:  # The margin lets an id with a text hash be read back from a dump.
         raise InputError(f"The id is longer than {MAX_ID_CHARACTERS} characters.")
-    return Conversation(name, turns, _label(model)[:100], system, _label(language)[:40], moment(started_at))
+    model, language = _label(model)[:100], _label(language)[:40]
+    return Conversation(name, turns, model, system, language, moment(started_at), opens_with_reply)
 
 
 def text_hash(system: str, turns: Iterable[Turn]) -> str:
@@ -65,7 +66,7 @@ def _label(value: object) -> str:
     return str(value) if isinstance(value, int) else ""
 
 
-def _turns(messages: Iterable[Message]) -> tuple[str, tuple[Turn, ...]]:
+def _turns(messages: Iterable[Message]) -> tuple[str, tuple[Turn, ...], bool]:
     system: list[str] = []
     drafts: list[tuple[list[str], list[str], list[Step]]] = []
     is_answered = True
@@ -88,7 +89,7 @@ def _turns(messages: Iterable[Message]) -> tuple[str, tuple[Turn, ...]]:
         else:
             steps.append(Step("system", storable(name), storable(text)))
     turns = [Turn(n, _join(prompt), _join(reply), tuple(steps)) for n, (prompt, reply, steps) in enumerate(drafts, 1)]
-    return _join(system), tuple(turns)
+    return _join(system), tuple(turns), bool(drafts) and not drafts[0][0]
 
 
 def _join(texts: list[str]) -> str:

@@ -77,6 +77,13 @@ def test_dump_then_import_changes_nothing(run_import):
     assert counts(run_import(log_line("x", "b"), project="copy")) == (0, 0, 1)
 
 
+def test_a_dump_tells_an_empty_first_prompt_from_none(run_import):
+    reply = {"role": "assistant", "content": "Hello"}
+    lists = {"a": [{"role": "user", "content": ""}, reply], "b": [reply]}
+    run_import("\n".join(json.dumps({"id": key, "messages": messages}) for key, messages in lists.items()))
+    assert {line["id"]: line["messages"] for line in dump().lines} == lists
+
+
 def test_skipped_input_is_named_and_gives_status_3(run_import):
     outcome = run_import(log_line("a", "q") + "{oops}\n" + log_line("b", "q") + '{"id": "c", "mess')
     assert (outcome.status, counts(outcome)) == (3, (2, 0, 0))

@@ -26,7 +26,7 @@ def as_record(chat: Conversation) -> Fields:
     """The record that `convert` reads back as the same conversation."""
     messages = [{"role": "system", "content": chat.system}] if chat.system else []
     for turn in chat.turns:
-        if turn.prompt or turn.number > 1 or not turn.reply:
+        if turn.number > 1 or not chat.opens_with_reply:
             messages.append({"role": "user", "content": turn.prompt})
         for step in turn.steps:
             role = "system" if step.kind == "system" else "tool"

@@ -1,5 +1,6 @@
 """Chat tables, with a row a message or a row a turn. Flat JSON and Parquet records are read as such rows too."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -89,7 +90,7 @@ def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Ite
                     raise InputError("The row has no conversation id.")
                 yield key, _Entry(where, row.integer("order"), _messages(row), row["model"], row["timestamp"])
             except InputError as error:
-                skips.append(Skip(where, str(error)))
+                skips.append(Skip(where, re.sub(r"^Line \d+", "This row", str(error))))
 
     for key, group in grouped(entries()):
         yield from attempt(group[0].where, _conversation, key if has_ids else None, group)

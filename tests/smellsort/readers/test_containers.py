@@ -36,6 +36,7 @@ CONTAINERS = {
     "utf-16": LINES.decode().encode("utf-16"),
     "utf-16 array": PRETTY.decode().encode("utf-16-be"),
     "crlf and blank lines": LINES.replace(b"\n", b"\r\n\r\n"),
+    "comment": b"// Exported today\n" + PRETTY,
     "cr": LINES.replace(b"\n", b"\r"),
     "objects in a row": "\n".join(json.dumps(record, indent=1) for record in RECORDS).encode(),
     "a line a record in an array": b"[\n" + LINES.replace(b"\n", b",\n") + b"]",
