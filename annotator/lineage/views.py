@@ -14,11 +14,11 @@ def lineage(request: HttpRequest, member: Member) -> HttpResponse:
     if not rounds:
         return render(request, "annotator/lineage/lineage.html")
     shown = RoundLineage(next((round for round in rounds if str(round.pk) == request.GET.get("round")), rounds[-1]))
-    top_up = {"earlier_round": shown.round.pk, "version": shown.version.pk, "code_keys": shown.to_ask}
+    top_up = [("earlier_round", shown.round.pk), ("version", shown.version.pk)]
     context = {
         "rounds": rounds,
         "lineage": shown,
         "reviews": Paginator(shown.reviews, 100).get_page(request.GET.get("page")),
-        "top_up": urlencode(top_up, doseq=True) if shown.to_ask else "",
+        "top_up": urlencode([*top_up, *(("code_keys", key) for key in shown.to_ask)]) if shown.to_ask else "",
     }
     return render(request, "annotator/lineage/lineage.html", context)

@@ -17,7 +17,7 @@ def summary(disclosure: Disclosure) -> str:
     return (
         f"{counts['turns']:,} settled turns from {counts['conversations']:,} coding conversations with a language "
         f"model, labelled with the {len(disclosure.book.labels)} codes of “{disclosure.book.name}”, version "
-        f"{disclosure.manifest['taxonomy_version']}. {counts['unresolved']:,} more turns are unresolved and kept apart."
+        f"{disclosure.manifest['taxonomy_version']}. Unresolved turns, kept apart: {counts['unresolved']:,}."
     )
 
 
@@ -54,11 +54,11 @@ def label_notes(disclosure: Disclosure) -> list[str]:
     if labelled_by_models_only(disclosure):
         notes.append("Every label here was made by a model. No figure in it says how well people agree.")
     elif counts["by_models"]:
-        notes.append(f"{counts['by_models']:,} settled turns have labels made by a model; see labelled_by.")
+        notes.append(f"Settled turns with labels made by a model (see labelled_by): {counts['by_models']:,}.")
     if counts["single_rater"]:
-        notes.append(f"{counts['single_rater']:,} settled turns were seen by one rater only; see raters.")
+        notes.append(f"Settled turns that only one rater saw (see raters): {counts['single_rater']:,}.")
     if by_vote := counts["settled_by"].get("majority"):
-        notes.append(f"An expert chose to settle {by_vote:,} turns by majority vote; see settled_by.")
+        notes.append(f"Turns that an expert chose to settle by majority vote (see settled_by): {by_vote:,}.")
     if any(source["is_simulated"] for source in disclosure.sources):
         notes.append("Some conversations are simulated: a model played the user.")
     if counts["left_out"]:

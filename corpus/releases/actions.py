@@ -82,7 +82,7 @@ def erase_source(*, source: Source) -> int:
     Project.objects.select_for_update(no_key=True).get(pk=source.project_id)
     chats = Conversation.objects.filter(Q(source=source) | Q(pk__in=source.added_turns.values("conversation")))
     marked = 0
-    for release in source.project.releases.select_for_update():
+    for release in Release.objects.filter(project=source.project_id).select_for_update():
         manifest = release.manifest
         quoted = set(chats.filter(key__in=manifest["example_terms"]).values_list("key", flat=True))
         if source.pk in release.source_ids:

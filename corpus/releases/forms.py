@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 
-from corpus.releases.options import Options, RepeatRule, parse_shares
+from annotator.models import Round
+from corpus.releases.options import Options, RepeatRule
 from corpus.releases.queries import releasable_rounds
 from workspace.models import Member
 
@@ -10,7 +11,7 @@ from workspace.models import Member
 class ReleaseForm(forms.Form):
     """The fields from `repeats` on are the release's options."""
 
-    rounds = forms.ModelMultipleChoiceField(None, widget=forms.CheckboxSelectMultiple)
+    rounds = forms.ModelMultipleChoiceField(Round.objects.none(), widget=forms.CheckboxSelectMultiple)
     name = forms.CharField(max_length=100, required=False, help_text="Such as v1.0. Left empty, one is made up.")
     repeats = forms.ChoiceField(
         label="When several rounds assessed a turn",
@@ -39,7 +40,3 @@ class ReleaseForm(forms.Form):
 
     def has_option_errors(self) -> bool:
         return bool(self.non_field_errors()) or any(field.errors for field in self.option_fields())
-
-    def options(self) -> Options:
-        chosen = {name: self.cleaned_data[name] for name in Options.__dataclass_fields__}
-        return Options(**chosen | {"shares": parse_shares(chosen["shares"])})

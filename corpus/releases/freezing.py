@@ -57,7 +57,7 @@ def freeze(run: JobRun, rounds: Sequence[Round], name: str, options: Options) ->
     """The release of these labels: one that exists already, or else a new one."""
     while True:
         abandoned = Q(job=run.job) | ~Q(job__state__in=Job.ACTIVE)
-        run.project.releases.filter(abandoned, frozen_at=None).delete()
+        Release.objects.filter(abandoned, project=run.project, frozen_at=None).delete()
         with tempfile.TemporaryFile() as file:
             if release := _attempt(run, _Spool(file), rounds, name, options):
                 return release
@@ -79,7 +79,9 @@ def _attempt(run: JobRun, spool: _Spool, rounds: Sequence[Round], name: str, opt
     manifest = {"name": name, "digest": digest} | core | circumstances(gathering, spool, options, core["models"])
     with run.batch(message="Storing"):
         fields = {"name": name, "digest": digest, "version": gathering.version, "manifest_json": as_text(manifest)}
-        release = run.project.releases.create(job=run.job, source_ids=[s.pk for s in gathering.sources], **fields)
+        release = Release.objects.create(
+            project=run.project, job=run.job, source_ids=[s.pk for s in gathering.sources], **fields
+        )
         release.rounds.set(gathering.rounds)
     _store_conversations(run, release, spool, plan)
     with run.batch():

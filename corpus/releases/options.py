@@ -1,7 +1,9 @@
 """What an owner chooses for a release."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import TextChoices
 
@@ -56,7 +58,14 @@ class Options:
             raise InputError(f"“{self.date}” is not a date such as 2026-03-31.")
 
 
-def parse_shares(text: str) -> tuple[int, ...]:
+def typed_options(given: Mapping[str, Any]) -> Options:
+    """From a form's or a command's values, among which the shares are text."""
+    chosen = {name: given[name] for name in Options.__dataclass_fields__}
+    chosen["shares"] = _parse_shares(given["shares"])
+    return Options(**chosen)
+
+
+def _parse_shares(text: str) -> tuple[int, ...]:
     """From `70/15/15` or `70,15,15`."""
     parts = text.replace("/", " ").replace(",", " ").split()
     if not all(part.isdecimal() and len(part) <= 3 for part in parts):

@@ -21,7 +21,7 @@ class Pseudonyms:
 
     def by_name(self) -> dict[str, str]:
         ordered = sorted(self._answers, key=lambda rater: (self._answers[rater].digest(), rater))
-        names = {}
+        names: dict[str, str] = {}
         for kind, prefix in ((Member.Kind.PERSON, "rater"), (Member.Kind.MODEL, "model")):
             raters = [name for of_kind, name in ordered if of_kind == kind]
             names |= {name: f"{prefix}-{number}" for number, name in enumerate(raters, start=1)}

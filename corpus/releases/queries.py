@@ -24,7 +24,7 @@ class Released(NamedTuple):
 
 
 def releases(project: Project) -> QuerySet[Release]:
-    return project.releases.filter(frozen_at__isnull=False)
+    return Release.objects.filter(project=project, frozen_at__isnull=False)
 
 
 def visible_releases(member: Member) -> QuerySet[Release]:

@@ -7,6 +7,7 @@ from corpus.models import Edition
 from corpus.releases import actions
 from corpus.releases.downloads import archive_download, report_download
 from corpus.releases.forms import ReleaseForm
+from corpus.releases.options import typed_options
 from corpus.releases.queries import FREEZE_JOB, release_jobs, tightened_sources, visible_releases
 from corpus.report.sections import sources_table
 from workspace.models import Job, Member, Role
@@ -28,7 +29,7 @@ def release_create(request: HttpRequest, member: Member) -> HttpResponse:
     counts = None
     if form.is_valid():
         with errors_shown_on(form):
-            rounds, options = list(form.cleaned_data["rounds"]), form.options()
+            rounds, options = list(form.cleaned_data["rounds"]), typed_options(form.cleaned_data)
             if "freeze" in request.POST:
                 name = form.cleaned_data["name"]
                 job = actions.start_release(

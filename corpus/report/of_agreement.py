@@ -1,7 +1,7 @@
 """Each round's agreement, on exactly the ratings that are released, so that anyone can recompute it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from annotator.models import Round
@@ -21,6 +21,12 @@ METHOD = (
     f"resamples of whole conversations with the seed {SEED}. Models that rated beside people, and raters who had seen "
     "a session discussed, are left out. recompute_kappa.py recomputes each code's κ from the released ratings."
 )
+
+
+@lru_cache(maxsize=1024)
+def _shared_set(keys: tuple[str, ...]) -> frozenset[str]:
+    """Most ratings have the same few sets, which would otherwise fill the memory."""
+    return frozenset(keys)
 
 
 class ReleasedAgreement:
@@ -64,13 +70,12 @@ class ReleasedAgreement:
         return table(caption, *label_table(((self.book[key].name, row) for key, row in rows.items()), heading="Code"))
 
     def _ratings(self, records: Iterable[Record], *, first_turns: bool) -> Iterator[Rating]:
-        shared_set = cache(frozenset)
         for record in records:
             firsts = {session["id"]: min(session["turns"]) for session in record["sessions"]}
             for row in record["ratings"]:
                 is_wanted = first_turns or row["turn"] > firsts[row["session_id"]]
                 if is_wanted and row["round"] == self.round.name and row["in_agreement"]:
-                    labels, covered = shared_set(tuple(row["labels"])), shared_set(tuple(row["covered"]))
+                    labels, covered = _shared_set(tuple(row["labels"])), _shared_set(tuple(row["covered"]))
                     yield Rating(
                         (row["session_id"], row["turn"]), row["rater"], labels, record["conversation_id"], covered
                     )

@@ -4,8 +4,10 @@ from collections import Counter
 
 from corpus.report.parts import Part, table
 from smellsort.codebook import builtin_codebook
-from taxonomy.models import TaxonomyVersion
+from taxonomy.analysis.results import results_for
+from taxonomy.models import Iteration, TaxonomyVersion
 from taxonomy.versions.queries import changes_between, codebook_of, earlier_versions
+from workspace.models import Member, Role
 
 
 def history(version: TaxonomyVersion) -> Part:
@@ -20,10 +22,36 @@ def history(version: TaxonomyVersion) -> Part:
                 "and examples are model-written."
             ]
         )
-    return part
+    decks = {each.deck_id for each in versions if each.deck_id}
+    iterations = Iteration.objects.filter(deck__in=decks, ended_at__isnull=False).select_related("deck")
+    sorts = sum(map(_card_sort, iterations), Part())
+    return part + (
+        sorts
+        if sorts.paragraphs
+        else Part(["No card sort in this project led to it, so there is no evidence of saturation here."])
+    )
 
 
 def _version_row(version: TaxonomyVersion, previous: TaxonomyVersion | None) -> list[object]:
     kinds = Counter(change.kind for change in changes_between(previous, version))
     changes = ", ".join(f"{kind}: {count}" for kind, count in kinds.items())
     return [str(version), len(codebook_of(version).labels), changes, version.note]
+
+
+def _card_sort(iteration: Iteration) -> Part:
+    # An iteration that has ended is open to any expert.
+    results = results_for(Member(role=Role.EXPERT), iteration)
+    if results.is_empty:
+        return Part()
+    curve = results.saturation()
+    sorters = f"{len(results.layouts)} {'models' if results.by_models else 'people'}"
+    text = (
+        f"In “{iteration}” ({iteration.kind} sort), {sorters} sorted {len(results.cards):,} cards independently. "
+        f"Cohen's κ on whether two cards share a pile, as the mean over pairs of sorters, is "
+        f"{results.analysis.pair_kappa.mean}. Saturation: {curve.codes} codes arose from {curve.sessions:,} coded "
+        f"sessions. The last new one came with session {curve.last_new:,}, and {curve.sessions_since:,} sessions "
+        "followed with none."
+    )
+    marks = sorted({max(curve.sessions * tenth // 10, 1) for tenth in range(1, 11)})
+    rows = [[sessions, curve.codes_so_far[sessions - 1]] for sessions in marks]
+    return Part([text], [table(f"Saturation in “{iteration}”", ["Sessions coded", "Codes so far"], rows)])

@@ -10,8 +10,10 @@ from corpus.releases import freezing
 from corpus.releases.actions import start_release
 from ingest.models import Source
 from ingest.samples.actions import draw_sample
+from taxonomy.reconciliation.actions import make_taxonomy
 from tests.annotator.builders_rounds import make_round, make_sessions, marked, rate_all
 from tests.corpus.builders_releases import Exported, add_chats, add_round, both
+from tests.taxonomy.builders_sorts import make_draft
 from tests.team import client_for
 from workspace.jobs.actions import resume_job
 from workspace.jobs.workers import run_unclaimed_jobs
@@ -89,4 +91,16 @@ def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
         assert fact in report
     assert r"Must-Not Violate & 6 & 2 & 0 & 33.3\%" in exported.files["methods/tables.tex"].decode()
     assert {(row["sample"], row["inclusion_probability"]) for row in exported.turns.values()} == {("draw", 0.4)}
+    assert not exported.holding("annotator-1")
+
+
+def test_the_report_gives_the_card_sort_behind_the_taxonomy_without_naming_anyone(team, tmp_path):
+    version = make_taxonomy(actor=team.expert, draft=make_draft(team), name="Ours", publish=True)
+    add_chats(team.project, ["a"])
+    add_round(team.project, "pilot", both("a", 2, version.codes.first().key))
+
+    exported = Exported(tmp_path)
+
+    report = exported.files["methods/report.html"].decode()
+    assert "3 people sorted 6 cards" in report and "2 codes arose from 6 coded sessions" in report
     assert not exported.holding("annotator-1")

@@ -5,7 +5,7 @@ from typing import Any
 from corpus.files.folder import check_destination, export_edition
 from corpus.models import Edition
 from corpus.releases.actions import start_release
-from corpus.releases.options import Options, RepeatRule, parse_shares
+from corpus.releases.options import Options, RepeatRule, typed_options
 from corpus.releases.queries import releases, rounds_named
 from corpus.releases.warnings import release_warnings
 from workspace.command import SmellsortCommand, add_json_option, add_project_option
@@ -41,16 +41,14 @@ class Command(SmellsortCommand):
     def run(self, **options: Any) -> None:
         project, folder = project_named(options["project"]), options["out"].expanduser()
         rounds = rounds_named(project, options["round"])
-        chosen = {name: options[name] for name in Options.__dataclass_fields__} | {
-            "shares": parse_shares(options["shares"])
-        }
+        chosen = typed_options(options)
         check_destination(folder)
         job = start_release(
             project=project,
             actor=None,
             rounds=rounds,
             name=options["name"],
-            options=Options(**chosen),
+            options=chosen,
             in_foreground=True,
         )
         release = releases(project).get(pk=run_in_foreground(job)["release"])
