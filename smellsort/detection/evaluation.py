@@ -15,7 +15,6 @@ Detections = Mapping[str, Detection]
 
 # The columns of a tally: hit, false alarm, miss, rightly clean, and the gold's yes and no where nothing was judged.
 _HIT, _FALSE_ALARM, _MISS, _CLEAN, _UNSCORED_YES, _UNSCORED_NO = range(6)
-_FEW = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +32,8 @@ class Score:
     kappa: Estimate
     baseline_f1: Estimate
 
-    @property
-    def has_few_positives(self) -> bool:
-        return self.support < _FEW
-
     def as_json(self) -> dict[str, Any]:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {name: value.as_json() if isinstance(value, Estimate) else value for name, value in values.items()}
+        return fields_as_json(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +68,14 @@ class Difference:
     first: Estimate
     second: Estimate
     difference: Estimate
+
+    def as_json(self) -> dict[str, Any]:
+        return fields_as_json(self)
+
+
+def fields_as_json(figures: Any) -> dict[str, Any]:
+    values = {each.name: getattr(figures, each.name) for each in fields(figures)}
+    return {name: value.as_json() if isinstance(value, Estimate) else value for name, value in values.items()}
 
 
 def detect_gold(detector: Detector, gold: Sequence[GoldSession]) -> dict[str, Detection]:

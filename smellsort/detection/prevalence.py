@@ -37,6 +37,14 @@ class Prevalence:
     corrected_difference: Estimate | None = None
     labelled: int = 0
 
+    @property
+    def best(self) -> Estimate:
+        return self.corrected or self.raw
+
+    @property
+    def best_difference(self) -> Estimate | None:
+        return self.corrected_difference if self.corrected else self.difference
+
 
 def distribution(
     units: Units, groups: Sequence[str], *, errors: Units | None = None, reference: str | None = None

@@ -25,7 +25,8 @@ class Share:
     influence: Floats
 
     def estimate(self, least: float = 0.0) -> Estimate:
-        return Estimate(*(min(max(number, least), 1.0) for number in (self.value, self.low, self.high)))
+        value, low, high = (min(max(number, least), 1.0) for number in (self.value, self.low, self.high))
+        return Estimate(value, low, high)
 
 
 def share(is_yes: NDArray[np.bool_], weights: Floats, clusters: NDArray[np.intp], cluster_count: int) -> Share:
@@ -34,9 +35,9 @@ def share(is_yes: NDArray[np.bool_], weights: Floats, clusters: NDArray[np.intp]
 
     weights = weights / weights.sum()
     value = 1.0 if is_yes.all() else float(weights[is_yes].sum())
-    influence = np.bincount(clusters, weights * (is_yes - value), cluster_count)
+    influence = np.bincount(clusters, weights * (is_yes - value), cluster_count).astype(float)
     cluster_weights = np.bincount(clusters, weights, cluster_count)
-    count = np.count_nonzero(cluster_weights)
+    count = int(np.count_nonzero(cluster_weights))
     variance = float(influence @ influence) * count / max(count - 1, 1)
     if count < 2 or variance < 1e-18:
         # Nothing shows how alike a cluster's members are, so they are taken to be the same.

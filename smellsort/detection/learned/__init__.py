@@ -1,7 +1,8 @@
 """The `learned` detector: a logistic regression for each code of any taxonomy, on words and the rules' signals."""
 
 from smellsort.detection.learned.detector import LearnedDetector, from_options
+from smellsort.detection.learned.features import VERSION
 from smellsort.detection.learned.model import Model
 from smellsort.detection.learned.training import cross_validate, train
 
-__all__ = ["LearnedDetector", "Model", "cross_validate", "from_options", "train"]
+__all__ = ["VERSION", "LearnedDetector", "Model", "cross_validate", "from_options", "train"]

@@ -1,6 +1,7 @@
 """A trained model at work, with the signals and words that weighed most as each finding's reason."""
 
 from smellsort.chat import Session, Side, Turn
+from smellsort.detection.files import file_content
 from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
 from smellsort.detection.learned.model import Classifier, Model
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
@@ -44,10 +45,7 @@ class LearnedDetector:
 def from_options(options: DetectorOptions) -> LearnedDetector:
     if options.saved_model is None:
         raise InputError("The learned detector needs a saved model. `smellsort train --out FILE` writes one.")
-    try:
-        model = Model.from_bytes(options.saved_model.read_bytes(), str(options.saved_model))
-    except OSError as error:
-        raise InputError(f"{options.saved_model} cannot be read: {error.strerror}.") from None
+    model = Model.from_bytes(file_content(options.saved_model), str(options.saved_model))
     if options.live and not model.live:
         raise InputError("This model was trained with later turns in view. Train it with --live to use it live.")
     return LearnedDetector(model)

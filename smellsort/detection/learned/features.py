@@ -93,4 +93,5 @@ def _features(
             columns.append(len(SIGNALS) + place * _BUCKETS + zlib.crc32(term.encode()) % _BUCKETS)
             values.append(1 / math.sqrt(len(terms)))
             words.append((side, term))
-    return Features(now.number, np.array(columns), np.array(values), words, closest and closest.number, by_rules)
+    closest_turn = closest.number if closest else None
+    return Features(now.number, np.array(columns), np.array(values), words, closest_turn, by_rules)

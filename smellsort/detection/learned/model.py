@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -71,9 +72,9 @@ class Model:
         return model
 
 
-def _classifier(saved: dict) -> Classifier:
+def _classifier(saved: dict[str, Any]) -> Classifier:
     weights = np.zeros(features.WIDTH)
     for column, weight in saved["weights"]:
         weights[column] = weight
-    numbers = {"weights": weights, "intercept": float(saved["intercept"]), "threshold": float(saved["threshold"])}
-    return Classifier(**saved | numbers)
+    numbers: dict[str, Any] = {name: float(saved[name]) for name in ("intercept", "threshold")}
+    return Classifier(**saved | numbers | {"weights": weights})

@@ -58,7 +58,7 @@ class LlmDetector:
         masked = [Turn(turn.number, mask(turn.prompt), mask(turn.reply)) for turn in session.turns]
         claims: list[tuple[int, Claim]] = []
         failures: dict[int, str] = {}
-        shortened = set()
+        shortened: set[int] = set()
         for window, outcome in self._ask(masked, 0, self.window):
             numbers = [turn.number for turn in window.judged]
             if isinstance(outcome, CallError):

@@ -1,0 +1,119 @@
+"""Scores and errors of one evaluation, and the paired comparison of two."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from detectors.evaluations.queries import gold_for
+from detectors.models import Evaluation, Mistake
+from ingest.models import Turn
+from smellsort.detection import Detection, Finding
+from smellsort.detection import evaluation as statistics
+from smellsort.detection.gold import GoldSession
+from smellsort.encoding import storable
+from smellsort.errors import RefusedError
+from taxonomy.versions.queries import codebook_of
+
+NO_HEADLINE = (
+    "No headline score: none of these sessions was both drawn at random and labelled without suggestions, so these "
+    "figures describe the labelled sessions only."
+)
+
+
+def score(
+    evaluation: Evaluation, gold: Sequence[GoldSession], detections: Mapping[str, Detection]
+) -> Callable[[], None]:
+    """Works everything out, and returns the writes, for the caller's transaction."""
+    keys = [code.key for code in codebook_of(evaluation.release.version).labels]
+    headline = [each for each in gold if each.is_headline]
+    evaluation.result = {
+        "headline": statistics.evaluate(headline, detections, keys).as_json() if headline else None,
+        "all": statistics.evaluate(gold, detections, keys).as_json(),
+        "dropped": sum(each.dropped for each in detections.values()),
+        "failed": sum(len(each.failures) for each in detections.values()),
+        "shortened": sum(len(each.shortened) for each in detections.values()),
+    }
+    evaluation.answers = {
+        session: {
+            "judged": [[turn, sorted(codes)] for turn, codes in each.judged.items()],
+            "found": [[finding.turn, finding.code] for finding in each.findings],
+        }
+        for session, each in detections.items()
+    }
+    evaluation.finished_at = timezone.now()
+    turns = Turn.objects.filter(conversation__in=evaluation.release.conversations.values("conversation"))
+    pks = {(key, number): pk for key, number, pk in turns.values_list("conversation__key", "number", "pk")}
+    rows = [_row(evaluation, each, pks) for each in statistics.mistakes(gold, detections)]
+
+    def save() -> None:
+        evaluation.save()
+        evaluation.mistakes.all().delete()
+        Mistake.objects.bulk_create(rows, batch_size=500)
+        # A source may have been withdrawn since its text was read.
+        evaluation.mistakes.filter(turn__conversation__source__withdrawn_at__isnull=False).update(quote="", reason="")
+
+    return save
+
+
+def _row(evaluation: Evaluation, mistake: statistics.Mistake, turns: Mapping[tuple[str, int], int]) -> Mistake:
+    found, gold = mistake.finding, mistake.gold
+    earlier, quote = (
+        (found.earlier_turn, found.quote) if found else gold.evidence.get((mistake.turn, mistake.code), (None, ""))
+    )
+    return Mistake(
+        evaluation=evaluation,
+        turn_id=turns[gold.session.conversation_id, mistake.turn],
+        code=mistake.code,
+        kind=Mistake.Kind.FALSE_ALARM if found else Mistake.Kind.MISS,
+        is_headline=gold.is_headline,
+        earlier_turn=earlier,
+        quote=storable(quote),
+        reason=storable(found.reason) if found else "",
+    )
+
+
+def raters_agreement(evaluation: Evaluation) -> dict[str, list[dict[str, Any]]]:
+    """By code, each round's kappa and positive agreement, which is the F1 of one rater against another."""
+    agreement: dict[str, list[dict[str, Any]]] = {}
+    for round, report in evaluation.release.manifest["agreement"].items():
+        for code, figures in report.get("labels", {}).items():
+            entry = {"round": round, "f1": figures["positive_agreement"], "kappa": figures["cohen_kappa"]}
+            agreement.setdefault(code, []).append(entry)
+    return agreement
+
+
+def as_document(evaluation: Evaluation) -> dict[str, Any]:
+    profile = evaluation.profile | {"trained_on": len(evaluation.profile.get("trained_on", ()))}
+    head = {"id": evaluation.pk, "name": str(evaluation), "release": evaluation.release.name, "split": evaluation.split}
+    return head | {"detector": profile, "raters": raters_agreement(evaluation)} | evaluation.result
+
+
+def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:
+    """F1 of both, and the first minus the second, on the turns that both judged; on headline sessions if any."""
+    if first.release_id != second.release_id or not (first.finished_at and second.finished_at):
+        raise RefusedError("Only finished evaluations against the same release can be compared.")
+    shared = [each for each in gold_for(first) if each.session.id in second.answers]
+    if not shared:
+        raise RefusedError("These evaluations have no session in common. Score both on the same split.")
+    headline = [each for each in shared if each.is_headline]
+    labels = codebook_of(first.release.version).labels
+    by_code, micro = statistics.compare(headline or shared, _answers(first), _answers(second), [c.key for c in labels])
+    return {
+        "first": str(first),
+        "second": str(second),
+        "is_headline": bool(headline),
+        "sessions": len(headline or shared),
+        "codes": [{"key": code.key, "name": code.name} | by_code[code.key].as_json() for code in labels],
+        "micro": micro.as_json(),
+    }
+
+
+def _answers(evaluation: Evaluation) -> dict[str, Detection]:
+    return {
+        session: Detection(
+            {turn: frozenset(codes) for turn, codes in each["judged"]},
+            tuple(Finding(turn, code, 1.0, None, "", "") for turn, code in each["found"]),
+        )
+        for session, each in evaluation.answers.items()
+    }

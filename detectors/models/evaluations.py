@@ -1,0 +1,46 @@
+from django.db import models
+
+from corpus.models import Release
+from detectors.models.choices import DetectorChoice
+from ingest.models import Turn
+from workspace.models import Project
+
+
+class Evaluation(DetectorChoice):
+    """A detector, a cross-validation of `learned`, or a file of predictions, scored against a release."""
+
+    class Split(models.TextChoices):
+        TEST = "test", "The test split"
+        VALIDATION = "validation", "The validation split"
+        ALL = "all", "The whole release"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="evaluations")
+    release = models.ForeignKey(Release, models.RESTRICT, related_name="+")
+    split = models.CharField(max_length=10, choices=Split, default=Split.TEST)
+    folds = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Set for a cross-validation.")
+    seed = models.PositiveIntegerField(default=1)
+    file_name = models.CharField(max_length=200, blank=True, help_text="Set for a file of predictions.")
+    result = models.JSONField(default=dict, blank=True)
+    answers = models.JSONField(default=dict, blank=True, help_text="What was judged and found, without any text.")
+
+    def __str__(self) -> str:
+        if self.folds:
+            return f"{self.detector_name}, {self.folds}-fold cross-validation"
+        return self.file_name or self.detector_name
+
+
+class Mistake(models.Model):
+    """For a false alarm the evidence is the detector's, and for a miss the raters'."""
+
+    class Kind(models.TextChoices):
+        FALSE_ALARM = "false_alarm", "False alarm"
+        MISS = "miss", "Miss"
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="mistakes")
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")
+    code = models.CharField(max_length=100)
+    kind = models.CharField(max_length=20, choices=Kind)
+    is_headline = models.BooleanField()
+    earlier_turn = models.PositiveIntegerField(null=True, blank=True)
+    quote = models.TextField(blank=True)
+    reason = models.TextField(blank=True)

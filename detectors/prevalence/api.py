@@ -1,0 +1,44 @@
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from detectors.choosing import chosen, id_field
+from detectors.prevalence.files import FORMATS, table_file
+from detectors.prevalence.queries import countable_rounds
+from detectors.prevalence.table import Question, prevalence_table
+from detectors.prevalence.units import GROUPINGS
+from detectors.runs.queries import finished_runs
+from workspace.models import Role
+from workspace.web.downloads import download
+from workspace.web.rest import ProjectApi
+
+
+class PrevalenceQuestionSerializer(serializers.Serializer):
+    round = id_field(required=False, help_text="Its labels alone or, with a run, the correction.")
+    run = id_field(required=False)
+    by = serializers.ChoiceField(list(GROUPINGS), default="model")
+    unit = serializers.ChoiceField(["turn", "session"], default="turn")
+    reference = serializers.CharField(default="", help_text="The group that differences are from; else the rest.")
+    file = serializers.ChoiceField(FORMATS, required=False, help_text="A file in place of JSON.")
+
+
+class PrevalenceApi(ProjectApi):
+    read_role = Role.EXPERT
+
+    @extend_schema(
+        parameters=[PrevalenceQuestionSerializer],
+        responses={(200, "application/json"): OpenApiTypes.OBJECT, (200, "*/*"): OpenApiTypes.BINARY},
+    )
+    def get(self, request: Request) -> HttpResponseBase:
+        """The prevalence of each smell, overall and by group, with intervals."""
+        data = self.parse(PrevalenceQuestionSerializer)
+        file_format = data.pop("file", None)
+        data["round"] = chosen(countable_rounds(self.member), data.get("round"), "labelling round")
+        data["run"] = chosen(finished_runs(self.project), data.get("run"), "finished run")
+        table = prevalence_table(Question(**data))
+        if file_format:
+            return download(table_file(table, file_format), f"prevalence.{file_format}")
+        return Response(table.as_json())

@@ -1,0 +1,116 @@
+"""A round's labels or a run's findings as the rows that prevalence is estimated from."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from annotator.adjudication.queue import open_items, ready_items
+from annotator.adjudication.states import turn_states
+from annotator.models import Round
+from detectors.models import Run
+from detectors.runs.queries import covered_codes
+from ingest.models import Sample
+from ingest.samples.frames import STRATA, UNKNOWN
+from smellsort.codebook.lineage import State
+from smellsort.detection.prevalence import Units
+from smellsort.intervals import Floats
+from workspace.models import Project
+
+BY_TURN = "turn"
+GROUPINGS = {
+    "model": "Model",
+    "source": "Source",
+    "programming_language": "Programming language",
+    "language": "Human language",
+    "turns": "Session length",
+    BY_TURN: "Turn number in the session",
+}
+_LAST_TURN_SHOWN = 8
+_VALUES = {State.PRESENT: 1.0, State.ABSENT: 0.0}
+
+
+class Observed(NamedTuple):
+    """`values` has a row for each of the session's turns and a column a code, with NaN for what was not judged."""
+
+    conversation: int
+    weight: float
+    values: Floats
+
+
+# By the session's primary key.
+Observations = dict[int, Observed]
+
+
+def labelled(round: Round, codes: Sequence[str]) -> Observations:
+    """Of the sessions that have all their ratings. A disputed turn counts as not judged."""
+    chances = _chances(round.sample)
+    for session, replaced in (
+        round.items.exclude(replaces=None).order_by("pk").values_list("session", "replaces__session")
+    ):
+        chances.setdefault(session, chances.get(replaced, 1.0))
+    finished = round.items.filter(pk__in=open_items(round)) | round.items.filter(pk__in=ready_items(round))
+    observations = {}
+    for item, states in groupby(turn_states(round, items=finished), key=lambda state: state.item):
+        session, by_number = item.session, {state.number: state.states for state in states}
+        rows = [by_number.get(number, {}) for number in session.turn_numbers]
+        values = np.array([[_VALUES.get(row.get(code, State.NOT_ASSESSED), np.nan) for code in codes] for row in rows])
+        observations[session.pk] = Observed(session.conversation_id, 1 / chances.get(session.pk, 1.0), values)
+    return observations
+
+
+def detected(run: Run, codes: Sequence[str]) -> Observations:
+    chances, columns = _chances(run.sample), {code: column for column, code in enumerate(codes)}
+    covered = covered_codes(run.profile["codes"])
+    clean = np.array([0.0 if code in covered else np.nan for code in codes])
+    found = defaultdict(list)
+    findings = run.findings.filter(is_doubt=False, code__in=codes)
+    for session, number, code in findings.values_list("session", "turn__number", "code"):
+        found[session].append((number, code))
+    observations = {}
+    rows = run.sessions.values_list("session", "session__conversation", "session__turn_numbers", "unjudged")
+    for session, conversation, numbers, unjudged in rows.iterator(5000):
+        values = clean[None].repeat(len(numbers), axis=0)
+        for number, code in found.get(session, ()):
+            values[numbers.index(number), columns[code]] = 1
+        for number, keys in unjudged.items():
+            values[numbers.index(int(number)), [columns[key] for key in keys]] = np.nan
+        observations[session] = Observed(conversation, 1 / chances.get(session, 1.0), values)
+    return observations
+
+
+def per_session(observations: Observations) -> Observations:
+    """A session has a smell if any turn has. One with an unjudged turn is left out even so, or the yeses would gain."""
+    return {pk: each._replace(values=each.values.max(axis=0, keepdims=True)) for pk, each in observations.items()}
+
+
+def session_groups(project: Project, by: str) -> dict[int, str]:
+    if by == BY_TURN:
+        return {}
+    stratifier = STRATA[by]
+    rows = project.sessions.values_list("pk", stratifier.field).iterator(5000)
+    return {pk: stratifier.name(value) if value else UNKNOWN for pk, value in rows}
+
+
+def as_units(observations: Observations, by: str, groups: Mapping[int, str], width: int) -> Units:
+    lengths = [len(each.values) for each in observations.values()]
+    names = _turn_names(lengths) if by == BY_TURN else np.repeat([groups[pk] for pk in observations], lengths)
+    return Units(
+        np.repeat(np.array([each.conversation for each in observations.values()], dtype=np.intp), lengths),
+        np.array(list(names), dtype=str),
+        np.repeat([each.weight for each in observations.values()], lengths),
+        np.concatenate([np.empty((0, width)), *(each.values for each in observations.values())]),
+    )
+
+
+def _turn_names(lengths: Iterable[int]) -> Iterator[str]:
+    for length in lengths:
+        for place in range(1, length + 1):
+            yield f"turn {place}" if place < _LAST_TURN_SHOWN else f"turn {_LAST_TURN_SHOWN} or later"
+
+
+def _chances(sample: Sample | None) -> dict[int, float]:
+    draws = sample.draws.values_list("session", "inclusion_probability") if sample else ()
+    return {session: chance for session, chance in draws if chance}
