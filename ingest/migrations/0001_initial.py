@@ -393,7 +393,12 @@ class Migration(migrations.Migration):
                 (
                     "method",
                     models.CharField(
-                        choices=[("local", "the local method"), ("llm", "a model"), ("person", "a person")],
+                        choices=[
+                            ("local", "the local method"),
+                            ("llm", "a model"),
+                            ("person", "a person"),
+                            ("simulated", "the simulation"),
+                        ],
                         max_length=10,
                     ),
                 ),

@@ -42,6 +42,7 @@ class Split(models.Model):
         LOCAL = "local", "the local method"
         LLM = "llm", "a model"
         PERSON = "person", "a person"
+        SIMULATED = "simulated", "the simulation"
 
     conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True, related_name="split")
     project = models.ForeignKey(Project, models.CASCADE, related_name="splits", db_index=False)

@@ -1,0 +1,1 @@
+"""Tasks: their files and formats, the starter set, and the sets that a project keeps."""

@@ -27,13 +27,14 @@ class TaskSet:
     tasks: dict[str, Task] = field(default_factory=dict)
     skipped: list[Skip] = field(default_factory=list)
     not_coding: int = 0
+    is_starter: bool = False
 
 
 def read_tasks(path: str | Path) -> TaskSet:
-    """A file, a folder, or the word `starter` for the built-in set."""
-    is_starter = str(path) == STARTER and not Path(path).exists()
+    """A file, a folder, or the word `starter` for the built-in set. A folder of that name is `./starter`."""
+    is_starter = path == STARTER
     folder = STARTER_FOLDER if is_starter else Path(path)
-    reader = _TaskReader(TaskSet(STARTER if is_starter else folder.resolve().name))
+    reader = _TaskReader(TaskSet(STARTER if is_starter else folder.resolve().name, is_starter=is_starter))
     for file in files_under(folder):
         try:
             with file.open("rb") as stream:

@@ -1,0 +1,1 @@
+"""The three ways in which a model is put through a task. Nothing here touches the database."""

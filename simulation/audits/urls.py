@@ -1,0 +1,20 @@
+from django.urls import path
+
+from simulation.audits import api as rest
+from simulation.audits import views
+
+pages = [
+    path("simulations/audits/", views.audit_list, name="judge-audit-list"),
+    path("simulations/audits/<int:pk>/", views.audit_detail, name="judge-audit"),
+    path("simulations/audits/<int:pk>/delete/", views.audit_delete, name="judge-audit-delete"),
+    path("simulations/audits/<int:pk>/items/<int:position>/", views.audit_item, name="judge-audit-item"),
+    path("simulations/audits/<int:pk>/finish/", views.audit_finish, name="judge-audit-finish"),
+]
+
+api = [
+    path("judge-audits/", rest.JudgeAuditList.as_view(), name="judge-audit-list"),
+    path("judge-audits/<int:pk>/", rest.JudgeAuditDetail.as_view(), name="judge-audit"),
+    path("judge-audits/<int:pk>/results/", rest.JudgeAuditResults.as_view(), name="judge-audit-results"),
+    path("judge-audits/<int:pk>/items/<int:position>/", rest.JudgeAuditItem.as_view(), name="judge-audit-item"),
+    path("judge-audits/<int:pk>/finish/", rest.JudgeAuditFinish.as_view(), name="judge-audit-finish"),
+]

@@ -1,0 +1,1 @@
+"""Models against each other, and baseline against InCE, on the same tasks."""

@@ -1,0 +1,5 @@
+from simulation.models.audits import AuditedVerdict, JudgeAudit, JudgeAuditor, VerdictAnswer
+from simulation.models.runs import Outcome, Run
+from simulation.models.tasks import StoredTask, TaskFile
+
+__all__ = ["AuditedVerdict", "JudgeAudit", "JudgeAuditor", "Outcome", "Run", "StoredTask", "TaskFile", "VerdictAnswer"]

@@ -1,0 +1,1 @@
+"""Runs of a model through a set of tasks, as resumable jobs, and their transcripts."""

@@ -1,0 +1,72 @@
+from typing import Any
+
+from django import forms
+
+from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TURNS
+from simulation.tasks.queries import task_files
+from simulation.tasks.reading import STARTER
+from simulation.tasks.task import LEVELS
+from simulation.tracks.attempt import MAX_TURNS
+from smellsort.ince.options import PARTS
+from workspace.endpoints.forms import ModelField
+from workspace.models import Project
+
+_TRACKS = {
+    "feedback": "Feedback: a judge scores each reply, and a simulated user asks for what is lacking",
+    "direct": "Direct Generation: the model gets a whole dialogue, and hidden tests check its code",
+    "interactive": "Interactive Dialogue: the user starts vaguely, and the model must ask for the rest",
+}
+_ARMS = {"both": "Baseline and InCE, on the same tasks", "baseline": "Baseline only", "ince": "InCE only"}
+_FIRST = ("tasks", "track", "model", "arm")
+_ROLES = ("judge", "user", "agent")
+
+
+class RunForm(forms.Form):
+    tasks = forms.ChoiceField()
+    track = forms.ChoiceField(choices=_TRACKS, widget=forms.RadioSelect, initial="direct")
+    model = ModelField(
+        label="Models under test",
+        help_text="Separate several with commas. Write model@endpoint for an endpoint other than the default.",
+    )
+    arm = forms.ChoiceField(label="Arms", choices=_ARMS, widget=forms.RadioSelect, initial="both")
+
+    judge = ModelField(required=False, help_text="For the feedback track. By default the first model under test.")
+    user = ModelField(label="Simulated user", required=False, help_text="By default the first model under test.")
+    agent = ModelField(label="InCE's agents", required=False, help_text="By default the model that InCE wraps.")
+
+    limit = forms.IntegerField(label="Only the first tasks", required=False, min_value=1, max_value=10**6)
+    levels = forms.MultipleChoiceField(
+        label="User levels",
+        choices={level: level.capitalize() for level in LEVELS},
+        widget=forms.CheckboxSelectMultiple,
+        initial=list(LEVELS),
+    )
+    max_turns = forms.IntegerField(label="Most turns", initial=MAX_TURNS, min_value=1, max_value=MOST_TURNS)
+    without = forms.MultipleChoiceField(
+        label="Parts of InCE to switch off", choices=PARTS, widget=forms.CheckboxSelectMultiple, required=False
+    )
+    max_repairs = forms.IntegerField(label="Most repairs of a draft", initial=2, min_value=0, max_value=MOST_REPAIRS)
+    temperature = forms.FloatField(initial=0, min_value=0, max_value=2, help_text="Of the models under test.")
+    reply_tokens = forms.IntegerField(label="Most tokens in a reply", required=False, min_value=1, max_value=10**6)
+    seed = forms.IntegerField(initial=1, min_value=0, max_value=MOST_SEED)
+
+    def __init__(self, project: Project, **options: Any) -> None:
+        super().__init__(**options)
+        files: Any = task_files(project).filter(is_starter=False)
+        own = [(str(file.pk), f"{file.name} ({file.task_count:,} tasks)") for file in files]
+        self.fields["tasks"].choices = [(STARTER, "The starter set (model-written)"), *own]  # type: ignore[attr-defined]
+
+    def clean_model(self) -> list[str]:
+        return [name for name in self.cleaned_data["model"].split(",") if name.strip()]
+
+    def first_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _FIRST]
+
+    def folds(self) -> list[dict[str, Any]]:
+        """A fold is open where it holds an error or something that was changed."""
+        rest = [name for name in self.fields if name not in (*_FIRST, *_ROLES)]
+        marked = {*self.errors, *self.changed_data} if self.is_bound else set()
+        return [
+            {"title": title, "fields": [self[name] for name in names], "is_open": not marked.isdisjoint(names)}
+            for title, names in (("Judge, simulated user and agents", _ROLES), ("Settings and ablations", rest))
+        ]
