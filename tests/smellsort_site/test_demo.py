@@ -1,0 +1,69 @@
+from collections import Counter
+
+from annotator.adjudication.queue import queue
+from annotator.agreement.figures import RoundAgreement
+from corpus.releases.queries import releases
+from smellsort.codebook import builtin_codebook
+from smellsort.errors import SmellsortError
+from smellsort.readers import read_chats
+from smellsort_site.demo import study
+from smellsort_site.demo.chats import demo_chats, write_openai_messages
+from taxonomy.versions.queries import codebook_of, current_version
+from tests.commands import smellsort
+from tests.team import client_for, make_member
+from workspace.models import Project, Role
+from workspace.web.navigation import project_url
+from workspace.web.work import waiting_work
+
+SMELLS = {code.key: code for code in builtin_codebook().labels}
+
+
+def test_every_smell_is_in_the_chats_several_times_with_real_evidence():
+    chats = demo_chats()
+    counts = Counter(mark.code for chat in chats for mark in chat.marks if mark.stands)
+    assert min(counts[key] for key in SMELLS) >= 4
+    assert sum(len(turns) > 1 for chat in chats for turns in chat.sessions) >= 24
+    for chat, mark in [(each, given) for each in chats for given in each.marks]:
+        code, session = SMELLS[mark.code], next(turns for turns in chat.sessions if mark.turn in turns)
+        assert mark.quote in chat.conversation.turns[mark.turn - 1].text(code.applies_to)
+        assert (mark.earlier_turn in session[: session.index(mark.turn)]) == code.needs_earlier_turn
+        assert bool(mark.only_by) == bool(mark.verdict)
+
+
+def test_the_chats_are_written_as_a_file_that_reads_back(tmp_path):
+    write_openai_messages(tmp_path / "chats.jsonl")
+    assert list(read_chats(tmp_path / "chats.jsonl")) == [chat.conversation for chat in demo_chats()]
+
+
+def test_a_project_of_the_same_name_is_left_alone(db):
+    Project.objects.create(name="demo", slug="demo", description="Ours")
+    assert "left as it is" in smellsort("demo").stdout
+    assert list(Project.objects.values_list("description", "conversations")) == [("Ours", None)]
+
+
+def test_the_demo_recovers_from_a_crash_and_is_a_finished_study_with_work_for_a_later_owner(db, monkeypatch):
+    def crash(*_):
+        raise SmellsortError("Cut short.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(study, "_release", crash)
+        assert smellsort("demo").status == 1
+    assert smellsort("demo").stdout.startswith("Added")
+    project = Project.objects.get()
+    assert smellsort("demo").status == 0
+    assert Project.objects.get() == project
+
+    assert (project.sources.get().duplicates, project.rounds.count()) == (0, 3)
+    assert not project.members.filter(user__isnull=False).exists()
+    assert set(project.members.values_list("kind", flat=True)) == {"model"}
+    assert current_version(project).number == 2
+    assert set(codebook_of(current_version(project)).codes) == set(builtin_codebook().codes)
+    assert project.detector_runs.get().findings.exists()
+    assert project.evaluations.get().finished_at
+    round = project.rounds.get(name="Blind labelling")
+    assert 0.6 < RoundAgreement([round]).report.overall.alpha.value < 0.9
+    assert releases(project).get().manifest["counts"]["unresolved"] == len(list(queue(round))) == 2
+
+    owner = make_member(project, "latecomer", Role.OWNER)
+    assert {work.kind for work in waiting_work(owner)} == {"Labelling", "Card sort"}
+    assert "model-written" in client_for(owner).get(project_url("overview", project)).text
