@@ -14,11 +14,10 @@ from smellsort.agreement.measure import measure
 from smellsort.agreement.ratings import Ratings
 from smellsort.agreement.reading import read_sheets
 from smellsort.agreement.report import Agreement
-from smellsort.agreement.sheets import Sheet, file_sheet, frame_sheet
+from smellsort.agreement.sheets import Sheet, cell_text, file_sheet, frame_sheet
 from smellsort.errors import InputError
 from smellsort.intervals import RESAMPLES, SEED
 from smellsort.tables.reading import TableSource
-from smellsort.tables.rows import tidy
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -57,7 +56,7 @@ def agreement(
         labels=list(groups) if groups else None,
         weights=weights,
         distance=distance,
-        order=None if order is None else [tidy(str(label)) for label in order],
+        order=None if order is None else list(map(cell_text, order)),
         resamples=resamples,
         seed=seed,
     )

@@ -1,7 +1,7 @@
 """Telling a sheet's layout: a row a rating, a column a rater, or the whole sheet one rater."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from smellsort.agreement.sheets import Sheet
@@ -37,9 +37,9 @@ class Choices:
         item = Column("item", (*self.item, *_ITEM.synonyms, CONVERSATION.key, *CONVERSATION.synonyms, "id"))
         annotator = Column(self.annotator) if self.annotator else ANNOTATOR
         label = Column(self.label) if self.label else LABEL
-        if self.raters:
-            return [list(map(Column, self.raters))]
-        return [[item, annotator, label], [item, label], [item]]
+        hints = [list(map(Column, self.raters))] if self.raters else [[item, annotator, label], [item, label], [item]]
+        # They only find the header row, so tidying their cells would be wasted.
+        return [[replace(column, verbatim=True) for column in hint] for hint in hints]
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -80,8 +83,9 @@ class Ratings:
         order = np.lexsort((rater, item))
         self.rows: list[Rating] = [rows[position] for position in order.tolist()]
         self.is_clustered = any(row.cluster is not None for row in rows)
-        self.layout = Layout(item[order], rater[order], self._clusters() if self.is_clustered else item[order])
-        self._answers, self._answer_of = _numbered([(row.labels, row.covered) for row in self.rows])
+        cluster = self._clusters()[item] if self.is_clustered else item
+        self.layout = Layout(item[order], rater[order], cluster[order])
+        self._answers, self._answer_of = _numbered(map(attrgetter("labels", "covered"), self.rows))
         self.labels: list[str] = sorted({label for labels, _ in self._answers for label in labels}, key=natural_key)
         self.is_multi_label = any(len(labels) > 1 for labels, _ in self._answers)
         self._refuse_repeats()
@@ -107,13 +111,14 @@ class Ratings:
         return _numbered(sets, sorted(set(sets), key=sorted))
 
     def _clusters(self) -> Ints:
+        """Each item's cluster. An item with none is its own."""
         cluster_of: dict[Hashable, Hashable] = {}
         for row in self.rows:
             if row.cluster is not None and cluster_of.setdefault(row.item, row.cluster) != row.cluster:
                 raise InputError(
                     f"The item {row.item!r} is in two clusters, {cluster_of[row.item]!r} and {row.cluster!r}."
                 )
-        return _numbered([cluster_of.get(row.item, (None, row.item)) for row in self.rows])[1]
+        return _numbered(cluster_of.get(item, (None, item)) for item in self.items)[1]
 
     def _refuse_repeats(self) -> None:
         repeats = np.flatnonzero((np.diff(self.layout.item) == 0) & (np.diff(self.layout.rater) == 0))
@@ -136,7 +141,9 @@ def as_number(label: str) -> float | None:
     return number if np.isfinite(number) else None
 
 
-def _numbered(values: Sequence[Any], distinct: list[Any] | None = None) -> tuple[list[Any], Ints]:
-    distinct = list(dict.fromkeys(values)) if distinct is None else distinct
-    place = {value: number for number, value in enumerate(distinct)}
-    return distinct, np.fromiter(map(place.__getitem__, values), dtype=np.int64, count=len(values))
+def _numbered(values: Iterable[Any], distinct: Sequence[Any] = ()) -> tuple[list[Any], Ints]:
+    """The distinct values, in the order of `distinct` and then as they come, and each value's place among them."""
+    numbers = count()
+    place = defaultdict(numbers.__next__, zip(distinct, numbers, strict=False))
+    places = np.fromiter(map(place.__getitem__, values), dtype=np.int64)
+    return list(place), places

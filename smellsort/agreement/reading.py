@@ -10,10 +10,9 @@ from pathlib import PurePath
 
 from smellsort.agreement.layouts import Choices, SheetLayout, sheet_layout
 from smellsort.agreement.ratings import Rating, Ratings
-from smellsort.agreement.sheets import NO_LABEL, Cell, Sheet
+from smellsort.agreement.sheets import NO_LABEL, Cell, Sheet, cell_text
 from smellsort.errors import InputError
 from smellsort.readers.records import Skip
-from smellsort.tables.rows import tidy
 
 _NOTHING: frozenset[str] = frozenset()
 _LIKE_MISSING = frozenset({"na", "n/a", "nan", "null", "#n/a", "-", "?"})
@@ -123,7 +122,7 @@ class _Reader:
 
     def _given(self, cell: Cell) -> frozenset[str]:
         if isinstance(cell, str):
-            cell = tuple(tidy(part) for part in cell.split(self.separator)) if self.separator else (cell,)
+            cell = tuple(map(cell_text, cell.split(self.separator))) if self.separator else (cell,)
         return frozenset(NO_LABEL if part.lower() == NO_LABEL else part for part in cell if part not in self.missing)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -35,7 +36,7 @@ def file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], *, name
 
 
 def _file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], name: str) -> Sheet:
-    tidied = cache(tidy)
+    tidied = cache(cell_text)
     with open_table(source, *layouts, name=name) as table:
         sheet = Sheet(table.name, table.headers, [])
         for row in table:
@@ -61,5 +62,11 @@ def frame_sheet(frame: DataFrame | Series, *, name: str = "The data frame") -> S
 
 def _cell(value: Any) -> Cell:
     if isinstance(value, str) or not isinstance(value, Collection):
-        return tidy(str(value))
-    return tuple(tidy(str(label)) for label in value) or NO_LABEL
+        return cell_text(value)
+    return tuple(cell_text(label) for label in value) or NO_LABEL
+
+
+def cell_text(value: object) -> str:
+    """An item, a rater or a label, spelled one way: `3`, `3.0` and the full-width `３` are the same."""
+    text = tidy(str(value))
+    return text if text.isascii() or not text.isdecimal() else unicodedata.normalize("NFKC", text)

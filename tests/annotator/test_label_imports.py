@@ -2,7 +2,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.adjudication.states import turn_states
+from annotator.imports.quotes import locate
 from annotator.models import Mark, Rating, Round
+from smellsort import Turn
 from smellsort.errors import InputError, RefusedError
 from tests.annotator.builders_labels import HEADER, import_lines, label_lines, labelled_round, opened_round
 from tests.annotator.builders_rounds import make_round, make_sessions
@@ -46,6 +48,11 @@ def test_quotes_get_offsets_on_the_side_that_their_code_is_about(team, chat):
     ]
     assert (done.unlocated_quotes, done.skipped, marks[1].note) == (1, [], "=why")
     assert Rating.objects.get(turn__number=3).note == "Only an apology"
+
+
+@pytest.mark.parametrize("quote", ["It’s “café”", 'It\'s\u00a0"cafe\u0301"'])
+def test_a_quote_is_found_as_a_word_processor_leaves_it(quote):
+    assert locate(quote, Turn(1, 'So: It\'s "café".', ""), likely="reply") == ("prompt", 4, 15)
 
 
 @pytest.mark.parametrize(

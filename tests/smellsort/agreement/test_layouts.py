@@ -54,6 +54,10 @@ def test_a_missing_number_is_not_rated_and_does_not_turn_3_into_another_label():
     assert (report.ratings, report.overall.observed, list(report.labels)) == (5, 1, ["1", "3"])
 
 
+def test_full_width_digits_are_the_same_number():
+    assert agreement("item,annotator,label\n１,a,３\n1,b,3\n".encode()).overall.observed == 1
+
+
 def test_label_sets_come_as_lists_or_with_a_separator():
     frame = pd.DataFrame({"a": [["x", "y"], [], ["y"], None], "b": [{"x"}, set(), {"y"}, {"x"}]})
     text = "a,b\nx; y,x\n__none__,__none__\ny,y\n,x\n"
