@@ -4,13 +4,15 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psycopg
 import requests
 
 from tests.commands import Outcome
@@ -94,6 +96,13 @@ class Deployment:
         """What the code prints, read as JSON."""
         return json.loads(self.run("shell", "--no-imports", "-c", code).stdout)
 
+    def count(self, rows):
+        """Asks the database itself, which answers when the server is dead. `rows` is what follows FROM."""
+        url = self.environment.get("SMELLSORT_DATABASE_URL")
+        database = psycopg.connect(url) if url else sqlite3.connect(self.home / "smellsort.sqlite3", timeout=60)
+        with closing(database):
+            return database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
     def start(self, *arguments):
         log = self.folder / f"{arguments[0]}-{len(self._processes)}.log"
         with log.open("wb") as output:
@@ -132,6 +141,10 @@ class ApiUser:
         self.session = requests.Session()
         self.session.trust_env = False
         self.session.headers["Authorization"] = f"Bearer {token}"
+
+    def another_tab(self):
+        """The same member, for another thread."""
+        return ApiUser(self.deployment, self.project, self.member_id, self.token)
 
     def request(self, method, path, **options):
         url = f"{self.deployment.url}/api/v1/projects/{self.project}/{path}"

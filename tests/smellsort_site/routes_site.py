@@ -1,4 +1,4 @@
-from tests.routes import ANNOTATOR, ANYONE, SIGNED_IN, Route
+from tests.routes import ANNOTATOR, ANYONE, EXPERT, SIGNED_IN, Route
 
 
 def routes(team):
@@ -8,4 +8,6 @@ def routes(team):
         Route("api-docs", {"GET": SIGNED_IN}),
         Route("overview", {"GET": ANNOTATOR}),
         Route("my-work", {"GET": ANNOTATOR}),
+        Route("api:overview", {"GET": EXPERT}),
+        Route("api:my-work", {"GET": ANNOTATOR}),
     ]

@@ -1,0 +1,152 @@
+"""Where a project stands on each link of the chain. It counts work, and shows no label or pile."""
+
+from dataclasses import dataclass
+
+from django.template.defaultfilters import pluralize
+
+from annotator.models import Assignment, Round, Verdict
+from annotator.rounds.blindness import readable_rounds
+from corpus.releases.queries import releases
+from ingest.explore.census import census_of
+from taxonomy.decks.queries import cards
+from taxonomy.models import Sort
+from taxonomy.versions.queries import current_version
+from workspace.models import Member, Project, Role
+from workspace.web.navigation import project_url
+
+
+@dataclass(frozen=True)
+class Link:
+    key: str
+    phase: str
+    title: str
+    purpose: str
+    page: str
+    action: str
+    action_page: str
+    role: Role = Role.EXPERT
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A link is begun once it has a summary."""
+
+    summary: str = ""
+    is_done: bool = False
+
+
+@dataclass(frozen=True)
+class Stage:
+    link: Link
+    summary: str
+    state: str
+    url: str
+    is_next: bool
+
+
+GATHER, DISCOVER, LABEL, USE = "Gather sessions", "Discover a taxonomy", "Label", "Use the corpus"
+# fmt: off
+LINKS = [
+    Link("import", GATHER, "Import", "Read chat logs: a public dataset, an app's export, or a table.",
+         "source-list", "Import chat logs", "source-upload", Role.OWNER),
+    Link("split", GATHER, "Sessions", "Find the coding turns, and group those that work on one task.",
+         "session-list", "Find the coding sessions", "session-list"),
+    Link("sample", GATHER, "Sample", "Draw a seeded sample for people to read.",
+         "sample-list", "Draw a sample", "sample-create"),
+    Link("open_coding", DISCOVER, "Open coding", "Read sessions and note what went wrong. Notes become cards.",
+         "round-list", "Start open coding", "round-create"),
+    Link("sorting", DISCOVER, "Card sort", "Several people sort the cards into piles, each on their own.",
+         "deck-list", "Make a deck of cards", "deck-create"),
+    Link("taxonomy", DISCOVER, "Taxonomy", "Reconcile the sorts into codes, or take the nine built-in smells.",
+         "taxonomy-list", "Reconcile the sorts", "deck-list"),
+    Link("labelling", LABEL, "Blind labelling", "Raters apply the codes without seeing each other's labels.",
+         "round-list", "Start a labelling round", "round-create"),
+    Link("adjudication", LABEL, "Agreement and verdicts", "See kappa for each code, and settle the disputed turns.",
+         "agreement", "Settle the disputed turns", "adjudication-list"),
+    Link("release", LABEL, "Gold release", "Freeze the labels as a corpus with splits and a methods report.",
+         "release-list", "Freeze a release", "release-create", Role.OWNER),
+    Link("detectors", USE, "Detectors", "Train and evaluate detectors, and measure how common each smell is.",
+         "detector-list", "Evaluate a detector", "detector-list"),
+    Link("simulation", USE, "Simulations", "Run models against a simulated user, with and without InCE.",
+         "simulation-list", "Compare models", "simulation-list", Role.OWNER),
+]
+# fmt: on
+
+
+def chain(member: Member) -> list[Stage]:
+    standings = _standings(member)
+    upcoming = _next_link(standings)
+    return [
+        Stage(link, standing.summary, _state(standing), project_url(link.page, member.project), link == upcoming)
+        for link in LINKS
+        for standing in [standings[link.key]]
+    ]
+
+
+def _state(standing: Standing) -> str:
+    return "done" if standing.is_done else "begun" if standing.summary else "waiting"
+
+
+def _next_link(standings: dict[str, Standing]) -> Link | None:
+    """Work that is under way comes first. A team may enter in the middle, so untouched links are passed over."""
+    states = [_state(standings[link.key]) for link in LINKS]
+    last_done = max((at for at, state in enumerate(states) if state == "done"), default=-1)
+    under_way = (link for link, state in zip(LINKS, states, strict=True) if state == "begun")
+    return next(under_way, None) or next(iter(LINKS[last_done + 1 :]), None)
+
+
+def _standings(member: Member) -> dict[str, Standing]:
+    project = member.project
+    census, version = census_of(project), current_version(project)
+    rounds = list(project.rounds.filter(is_calibration=False))
+    labelling = [round for round in rounds if not round.is_open_coding]
+    return {
+        "import": _counted(census.conversations, "conversation"),
+        "split": _split(census.sessions, census.multi_turn_sessions, census.split),
+        "sample": _counted(project.samples.count(), "sample"),
+        "open_coding": _rated([round for round in rounds if round.is_open_coding]),
+        "sorting": _sorted(project),
+        "taxonomy": Standing(str(version), is_done=True) if version else Standing(),
+        "labelling": _rated(labelling),
+        "adjudication": _adjudicated(member),
+        "release": _counted(releases(project).count(), "release"),
+        "detectors": _counted(project.detector_runs.count() + project.evaluations.count(), "run"),
+        "simulation": _counted(project.simulation_runs.count(), "run"),
+    }
+
+
+def _amount(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"
+
+
+def _counted(count: int, noun: str) -> Standing:
+    return Standing(_amount(count, noun), is_done=True) if count else Standing()
+
+
+def _split(sessions: int, multi_turn: int, conversations_split: int) -> Standing:
+    summary = f"{_amount(sessions, 'coding session')}, {multi_turn:,} multi-turn"
+    return Standing(summary, is_done=True) if conversations_split else Standing()
+
+
+def _rated(rounds: list[Round]) -> Standing:
+    if not rounds:
+        return Standing()
+    work = Assignment.objects.filter(item__round__in=rounds, item__excluded_reason="")
+    waiting = work.filter(state=Assignment.State.OPEN, item__round__closed_at=None)
+    submitted, left = work.filter(state=Assignment.State.SUBMITTED).count(), waiting.count()
+    summary = f"{_amount(len(rounds), 'round')}, {_amount(submitted, 'reading')} done"
+    # Notes become cards only once their round is closed.
+    awaits_closing = any(round.is_open_coding and not round.closed_at for round in rounds)
+    return Standing(f"{summary}, {left:,} to do" if left else summary, bool(submitted) and not (left or awaits_closing))
+
+
+def _sorted(project: Project) -> Standing:
+    count = cards(project).count()
+    submitted = Sort.objects.filter(iteration__deck__project=project, state=Sort.State.SUBMITTED).count()
+    summary = f"{_amount(count, 'card')}, {_amount(submitted, 'sort')} handed in"
+    return Standing(summary, is_done=submitted > 1) if count else Standing()
+
+
+def _adjudicated(member: Member) -> Standing:
+    in_sight = Verdict.objects.filter(item__round__in=readable_rounds(member.project, member), withdrawn_at=None)
+    return _counted(in_sight.count(), "verdict")
