@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from simulation.audits.queries import checklist_of
+from simulation.audits.queries import checklist_of, has_answers
 from simulation.models import AuditedVerdict, JudgeAudit, JudgeAuditor, Outcome, Run, VerdictAnswer
 from smellsort.errors import InputError, RefusedError
 from smellsort.sampling import draw
@@ -72,7 +72,7 @@ def finish(*, auditor: JudgeAuditor) -> None:
 
 @transaction.atomic
 def delete_audit(*, actor: Member, audit: JudgeAudit) -> None:
-    if VerdictAnswer.objects.filter(item__audit=audit).exists():
+    if has_answers(audit):
         raise RefusedError("People have given answers in this audit, so it cannot be deleted.")
     audit.delete()
     record(

@@ -11,7 +11,7 @@ from workspace.projects.queries import people
 
 
 class _RunsField(forms.ModelMultipleChoiceField):
-    def label_from_instance(self, run: Run) -> str:  # type: ignore[override]
+    def label_from_instance(self, run: Run) -> str:
         return f"Run {run.pk}: {run.label}, on {run.task_file.name}"
 
 

@@ -22,6 +22,10 @@ def auditors_of(audit: JudgeAudit) -> QuerySet[JudgeAuditor]:
     return audit.auditors.select_related("member").annotate(done=Count("answers")).order_by("member__name")
 
 
+def has_answers(audit: JudgeAudit) -> bool:
+    return audit.items.filter(answers__isnull=False).exists()
+
+
 def is_blind(member: Member, audit: JudgeAudit) -> bool:
     return audit.auditors.filter(member=member, finished_at=None).exists()
 

@@ -27,7 +27,7 @@ def audit_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     from simulation.audits.results import results
 
     audit = get_object_or_404(queries.judge_audits(member.project), pk=pk)
-    context: dict[str, object] = {"audit": audit, "auditors": queries.auditors_of(audit)}
+    context = {"audit": audit, "auditors": queries.auditors_of(audit), "has_answers": queries.has_answers(audit)}
     if queries.is_blind(member, audit):
         context["position"] = queries.next_position(queries.auditor_or_404(member, pk)) or 1
     else:

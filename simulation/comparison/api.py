@@ -12,8 +12,11 @@ class ComparisonQuerySerializer(serializers.Serializer):
     runs = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**53), min_length=1, max_length=50
     )
-    round = serializers.IntegerField(
-        required=False, min_value=1, max_value=2**53, help_text="Count smells by this round, and not by `rules`."
+    counted_by = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=500,
+        help_text="Who counts the smells: a key of the answer's `counters`.",
     )
 
 
@@ -26,4 +29,4 @@ class SimulationComparison(ProjectApi):
         from simulation.comparison.report import comparison
 
         asked = self.parse(ComparisonQuerySerializer)
-        return Response(comparison(self.member, asked["runs"], asked.get("round")).as_json())
+        return Response(comparison(self.member, asked["runs"], asked["counted_by"]).as_json())

@@ -5,9 +5,8 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any
 
-from annotator.models import Round
 from simulation.comparison.pairs import Difference, Pair, compare
-from simulation.comparison.smells import SmellCounts, counted_by_rules, counted_in, rounds_on
+from simulation.comparison.smells import SmellCounts, count_smells, counters
 from simulation.runs.queries import runs
 from simulation.runs.scores import Report, ratio, report, scored
 from simulation.runs.settings import MOST_MODELS
@@ -22,8 +21,8 @@ class Comparison:
 
     reports: list[Report]
     pairs: list[Pair]
-    rounds: list[Round]
-    round: Round | None
+    counters: dict[str, str]
+    counted_by: str
     names: dict[str, str]
     rates: dict[str, list[Estimate]]
     flagged: list[bool]
@@ -34,7 +33,8 @@ class Comparison:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "round": self.round.pk if self.round else None,
+            "counted_by": self.counted_by,
+            "counters": self.counters,
             "runs": [
                 each.as_json()
                 | {
@@ -47,24 +47,20 @@ class Comparison:
         }
 
 
-def comparison(member: Member, run_ids: Sequence[int], round_id: int | None = None) -> Comparison:
+def comparison(member: Member, run_ids: Sequence[int], counted_by: str = "") -> Comparison:
     chosen = list(runs(member.project).filter(pk__in=run_ids).order_by("pk"))
     if not 0 < len(chosen) == len(set(run_ids)) <= 2 * MOST_MODELS:
         raise InputError(f"Choose from 1 to {2 * MOST_MODELS} of this project's runs.")
     if len({(run.track, run.task_file_id) for run in chosen}) > 1:
         raise InputError("Runs can be compared only on the same tasks and the same track.")
-    rounds = list(rounds_on(member, chosen))
-    round = next((each for each in rounds if each.pk == round_id), None)
-    if round_id and not round:
-        raise InputError("That round has none of these transcripts, or is hidden from you until you finish it.")
     reports = [report(run) for run in chosen]
     outcomes = [outcome for each in reports for outcome in scored(each.outcomes)]
-    smells = counted_in(round, member, outcomes) if round else counted_by_rules(outcomes)
+    smells = count_smells(member, chosen, outcomes, counted_by)
     return Comparison(
         reports,
         pairs=[compare(first, second, smells) for first, second in _pairs(reports)],
-        rounds=rounds,
-        round=round,
+        counters=counters(member, chosen),
+        counted_by=counted_by,
         names=smells.names,
         rates={code: [_rate(each, code, smells) for each in reports] for code in smells.names},
         flagged=[smells.repaired_against(run) for run in chosen],

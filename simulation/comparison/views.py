@@ -16,7 +16,7 @@ def compare_runs(request: HttpRequest, member: Member) -> HttpResponse:
     asked = ComparisonQuerySerializer(data=request.GET)
     if not asked.is_valid():
         raise InputError("Tick the runs that you want to compare.")
-    found = comparison(member, asked.validated_data["runs"], asked.validated_data.get("round"))
+    found = comparison(member, asked.validated_data["runs"], asked.validated_data["counted_by"])
     latest = {job.pk for each in found.reports if (job := latest_job(each.run))}
     unfinished = sendings(member.project).filter(job__in=latest).exclude(job__state=Job.State.DONE)
     context = {"comparison": found, "run": found.reports[0].run, "unfinished": unfinished}

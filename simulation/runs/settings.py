@@ -16,9 +16,12 @@ ARMS = {"baseline": (False,), "ince": (True,), "both": (False, True)}
 
 @dataclass(frozen=True)
 class Settings:
-    """An empty `judge` or `user` is the first model under test, and an empty `agent` the one that it wraps."""
+    """An empty `track` is chosen to suit the tasks.
 
-    track: str
+    An empty `judge` or `user` is the first model under test, and an empty `agent` the one that it wraps.
+    """
+
+    track: str = ""
     judge: str = ""
     user: str = ""
     agent: str = ""
@@ -35,8 +38,9 @@ class Settings:
     def of(cls, values: dict[str, Any]) -> "Settings":
         """From a form, a request, a command's options or a stored run. What is left empty takes its default."""
         given = {name: values[name] for name in cls.__dataclass_fields__ if values.get(name) not in (None, "", [])}
-        lists = {name: tuple(dict.fromkeys(given[name])) for name in ("without", "levels") if name in given}
-        return cls(**{"track": ""} | given | lists)
+        for name in given.keys() & {"without", "levels"}:
+            given[name] = tuple(sorted(set(given[name])))
+        return cls(**given)
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

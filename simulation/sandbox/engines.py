@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from smellsort.errors import SmellsortError
@@ -16,6 +17,8 @@ HOW_TO_GET_ONE = (
     "Elsewhere start Docker or Podman and pull the image: docker pull {image}"
 )
 _SYSTEM = ("/usr/bin", "/usr/lib", "/usr/lib64", "/bin", "/lib", "/lib64")
+# Older bubblewraps lack these, and within some containers the first cannot be used.
+_NEWER_FLAGS = (("--disable-userns", "--size"), ("--size",), ())
 # A fixed hash seed makes the order of a set, and so a verdict, the same on every run.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1", "HOME": "/tmp"}
 
@@ -55,20 +58,22 @@ def engines(limits: Limits, hidden: Sequence[Path]) -> Iterator[Engine]:
     if bwrap := shutil.which("bwrap"):
         # An unprivileged user cannot reach a Python under /root, so the system's is tried too.
         own = Path(sys.base_prefix, "bin", f"python3.{sys.version_info.minor}")
-        for python in dict.fromkeys(path.resolve() for path in (own, Path("/usr/bin/python3")) if path.exists()):
-            yield _bubblewrap(bwrap, python, limits, hidden)
+        pythons = dict.fromkeys(path.resolve() for path in (own, Path("/usr/bin/python3")) if path.exists())
+        for newer_flags, python in product(_NEWER_FLAGS, pythons):
+            yield _bubblewrap(bwrap, python, limits, hidden, newer_flags)
     for name in ("podman", "docker"):
         if program := shutil.which(name):
             yield _container(name, program, limits)
 
 
-def _bubblewrap(bwrap: str, python: Path, limits: Limits, hidden: Sequence[Path]) -> Engine:
+def _bubblewrap(bwrap: str, python: Path, limits: Limits, hidden: Sequence[Path], newer_flags: Sequence[str]) -> Engine:
     wanted = [*map(Path, _SYSTEM), python.parent.parent / "lib", python]
     shown = [path for path in dict.fromkeys(wanted) if path.exists()]
     command = [bwrap, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--as-pid-1"]
     command += ["--cap-drop", "ALL", "--clearenv", "--dev", "/dev", "--chdir", "/tmp"]
     for scratch in ("/tmp", "/dev/shm"):
-        command += ["--size", str(limits.disk_bytes), "--tmpfs", scratch]
+        command += ["--size", str(limits.disk_bytes)] * ("--size" in newer_flags) + ["--tmpfs", scratch]
+    command += ["--disable-userns"] * ("--disable-userns" in newer_flags)
     for path in shown:
         command += ["--symlink", str(path.readlink())] if path.is_symlink() else ["--ro-bind", str(path)]
         command.append(str(path))

@@ -20,6 +20,8 @@ def test_from_a_task_file_to_a_comparison_and_the_judges_kappa(team, endpoint, b
     page.get_by_role("button", name="Send and start").click()
 
     expect(page.get_by_text("Stopped at the cap of 5 model calls.")).to_be_visible()
+    page.get_by_role("link", name="Endpoints").click()
+    inspect(page, "endpoints")
     page.get_by_label("Cap on calls").fill("")
     page.get_by_role("button", name="Resume with this cap").click()
     expect(page.get_by_text("Of the 2 tasks that both scored, both solved 2")).to_be_visible()
@@ -51,3 +53,5 @@ def test_from_a_task_file_to_a_comparison_and_the_judges_kappa(team, endpoint, b
     page.get_by_role("dialog").get_by_role("button", name="Finish").click()
     expect(page.get_by_role("row", name="The judge and owner")).to_contain_text("100% 1.00")
     inspect(page, "judge-audit")
+    page.get_by_role("link", name="Simulations").first.click()
+    inspect(page, "simulation-list")

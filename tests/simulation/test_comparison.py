@@ -2,6 +2,8 @@ import pytest
 from scipy.stats import binomtest
 
 from annotator.rounds.raters import finish_round
+from detectors.models import Run as DetectorRun
+from detectors.runs.actions import start_run
 from ingest.models import Session
 from simulation.comparison.pairs import mcnemar
 from tests.annotator.builders_rounds import make_round, marked, rate_all
@@ -9,6 +11,7 @@ from tests.scripted_model import outage
 from tests.simulation.builders_runs import cast, make_runs
 from tests.simulation.builders_tasks import ADD, wildbench
 from tests.team import client_for
+from workspace.jobs.workers import run_unclaimed_jobs
 
 
 def compared(team, runs, **query):
@@ -48,14 +51,14 @@ def test_a_detector_that_ince_repaired_against_is_flagged(team, endpoint, withou
 def test_the_rules_count_smells_in_the_models_own_turns(team, endpoint):
     reply = "```python\nimport numpy as np\n\ndef total(xs):\n    return np.sum(xs)\n```"
     chat = ["Write a Python function that sums a list. Do not use numpy.", "OK.", "Go on.", reply, "Make it skip None."]
-    endpoint.script(lambda request: verdict_or(reply, request))
+    endpoint.script(lambda request: cast(request) if request.schema else reply)
     runs = make_runs(team, [wildbench(1, conversation_input=chat)], "m", max_turns=1)
     assert runs[0].outcomes.get().smells["must_not_violation"] == [1, 1]
     assert compared(team, runs).json()["runs"][0]["smell_rates"]["must_not_violation"]["value"] == 1
-
-
-def verdict_or(reply, request):
-    return cast(request) if request.schema else reply
+    start_run(actor=team.expert, run=DetectorRun(project=team.project, source=runs[0].source))
+    run_unclaimed_jobs()
+    again = compared(team, runs, counted_by="detector:rules").json()
+    assert again["runs"] == compared(team, runs).json()["runs"]
 
 
 def test_peoples_labels_count_once_the_viewer_may_see_them(team, endpoint):
@@ -63,9 +66,9 @@ def test_peoples_labels_count_once_the_viewer_may_see_them(team, endpoint):
     round = make_round(team, sessions=list(Session.objects.all()), raters=[team.annotator, team.expert])
     rate_all(team.annotator, round, marked(3, "repetitive_response", earlier_turn=2))
     rate_all(team.expert, round)
-    assert compared(team, runs, round=round.pk).status_code == 400
+    assert compared(team, runs, counted_by=f"round:{round.pk}").status_code == 400
     finish_round(actor=team.expert, round=round)
-    found = compared(team, runs, round=round.pk).json()["runs"]
+    found = compared(team, runs, counted_by=f"round:{round.pk}").json()["runs"]
     assert [run["smell_rates"]["repetitive_response"]["value"] for run in found] == [0.25, 0.25]
     assert not found[1]["repaired_against_this_detector"]
 
