@@ -15,7 +15,9 @@ def table_file(table: Table, file_format: str) -> bytes | str:
     if file_format == "tex":
         return _latex(table)
     cells = [[cell.best for cell in row.cells] for row in table.rows]
-    return heat_map([row.name for row in table.rows], table.columns, cells, file_format)
+    basis = "detector, corrected" if table.is_corrected else "detector, raw" if table.question.run else "labels"
+    note = f"% of {table.question.unit}s ({basis}), with 95% intervals"
+    return heat_map([row.name for row in table.rows], table.columns, cells, file_format, note)
 
 
 def _csv(table: Table) -> bytes:

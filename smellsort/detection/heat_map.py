@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def heat_map(
-    rows: Sequence[str], columns: Sequence[str], cells: Sequence[Sequence[Estimate]], file_format: str
+    rows: Sequence[str], columns: Sequence[str], cells: Sequence[Sequence[Estimate]], file_format: str, note: str
 ) -> bytes:
     """Each cell prints its figure too, so that colour is never the only signal."""
     shades = [[cell.value if cell.value is not None else float("nan") for cell in row] for row in cells]
@@ -25,6 +25,7 @@ def heat_map(
         axes.set_yticks([y + 0.5 for y in range(len(rows))], [figures.label(name) for name in rows])
         axes.tick_params(length=0)
         axes.tick_params(axis="x", labelrotation=30, labelrotation_mode="xtick")
+        axes.set_xlabel(note, color=figures.MUTED)
         axes.set_frame_on(False)
         axes.grid(visible=False)
         for y, row in enumerate(cells):

@@ -105,8 +105,8 @@ def _shortage(cases: list[_Case]) -> str:
     if min(len(positives), negatives) >= LEAST_EXAMPLES and len(set(positives)) >= _LEAST_CONVERSATIONS:
         return ""
     return (
-        f"Too few examples to train on: {len(positives)} with it, in {len(set(positives))} conversations, and "
-        f"{negatives} without. It takes {LEAST_EXAMPLES} of each, and {_LEAST_CONVERSATIONS} conversations."
+        f"Too few examples to train on: {len(positives)} with it and {negatives} without. It takes {LEAST_EXAMPLES} of "
+        f"each, those with it from at least {_LEAST_CONVERSATIONS} conversations."
     )
 
 
@@ -135,7 +135,11 @@ def _fit(code: Code, cases: list[_Case]) -> Classifier:
     matrix = csr_array((np.concatenate([row.values for row in rows]), columns, starts), shape=(len(rows), WIDTH))
     matrix.sum_duplicates()
     labels = [case.is_present for case in cases]
-    regression = LogisticRegression(class_weight="balanced", solver="liblinear", random_state=0).fit(matrix, labels)
+    # The dual solver suits few rows with many columns, and starts no threads, which here cost ten times the work.
+    regression = LogisticRegression(
+        class_weight="balanced", solver="liblinear", dual=True, max_iter=5000, random_state=0
+    )
+    regression.fit(matrix, labels)
     weights, intercept = regression.coef_[0].round(4), float(regression.intercept_[0])
     return Classifier(weights, intercept, 0.5, "", sum(labels), code.applies_to, code.needs_earlier_turn)
 

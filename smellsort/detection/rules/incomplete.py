@@ -8,7 +8,7 @@ from smellsort.detection.rules import cues
 from smellsort.detection.rules.exchange import Exchange
 
 CODE = "incomplete_instruction"
-_STACK_FRAME = re.compile(r"^\s+at .*:\d+|^\s*File \".*\", line \d+", re.MULTILINE)
+_STACK_FRAME = re.compile(r"^[ \t]++at .{1,300}:\d|^[ \t]*+File \".{1,300}\", line \d", re.MULTILINE)
 _DETAIL = re.compile(r"[\d`\"_(:：]")
 _BARE = 30
 
