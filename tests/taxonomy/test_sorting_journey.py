@@ -1,0 +1,98 @@
+"""Three people sort, two experts reconcile, and a round starts on the result."""
+
+from playwright.sync_api import expect
+
+from taxonomy.decks.actions import NewCard
+from tests.annotator.builders_rounds import make_sessions
+from tests.browser import inspect
+from tests.taxonomy.board_page import BoardPage
+from tests.taxonomy.builders_sorts import FIRST, SECOND, THIRD, make_iteration
+
+NOTES = [
+    ("Prints although that was ruled out", "print(a, b)"),
+    ("The ban on printing is ignored", "print(a, b)"),
+    ("Debug output slipped in with the rounding", "print(a, b)"),
+    ("Rounding breaks the sum of floats", "round(a + b)"),
+    ("Cents are lost", "round(a + b)"),
+    ("The result is no longer exact", "round(a + b)"),
+]
+
+
+def click(page, name, role="link"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def sort(browser, team, deck, member, piles):
+    page = browser.page(member, team.url("deck", deck.pk))
+    click(page, "Start sorting", "button")
+    board = BoardPage(page)
+    for name, cards in piles.items():
+        board.select(*cards)
+        board.answer("m", name)
+    return board
+
+
+def test_from_cards_to_a_round_and_back(team, browser):
+    sessions = make_sessions(team.project, len(NOTES))
+    cards = [NewCard(*text, turn=each.turns()[1], session=each) for text, each in zip(NOTES, sessions, strict=True)]
+    deck = make_iteration(team, cards, instructions="Group the cards by what went wrong.").deck
+    sort(browser, team, deck, team.annotator, FIRST).submit()
+    sort(browser, team, deck, team.second_annotator, SECOND).submit()
+    board = sort(browser, team, deck, team.expert, THIRD)
+    board.card(1).dblclick()
+    expect(board.page.locator("[data-context] mark").first).to_contain_text("print")
+    inspect(board.page, "board-context")
+    board.submit()
+
+    first = board.page
+    inspect(first, "deck")
+    click(first, "Results")
+    expect(first.locator("[data-pair-kappa]")).to_contain_text("0.55")
+    inspect(first, "sort-agreement")
+    click(first, "Choose a consensus")
+    first.get_by_label("Move the cut").press("ArrowRight")
+    expect(first.get_by_role("heading", name="3 clusters")).to_be_visible()
+    first.get_by_label("Move the cut").press("ArrowLeft")
+    expect(first.get_by_role("heading", name="2 clusters")).to_be_visible()
+    inspect(first, "sort-clusters")
+    click(first, "Take as a draft", "button")
+    first.get_by_role("dialog").get_by_role("button", name="Take as a draft").click()
+    draft = BoardPage(first)
+    assert draft.piles() == {"Forgot": [1, 2, 3], "Broke": [4, 5, 6]}
+
+    # The first expert is still typing a reason for moving card 3 when the second decides on it.
+    second = browser.page(team.owner, first.url)
+    draft.select(3)
+    draft.answer("m", "Broke")
+    click(second, "Contested cards")
+    click(second, "Work through them")
+    expect(second.locator(".placements h2")).to_have_text(["Forgot", "Regression", "Omission"])
+    second.get_by_label("Comment").fill("Turn 1 forbids it.")
+    click(second, "Add the comment", "button")
+    second.get_by_label("Because").fill("It is the ban that is broken.")
+    inspect(second, "draft-card")
+    click(second, "Decide and go on", "button")
+    expect(second.get_by_text("4 more to decide")).to_be_visible()
+    browser.expects_failed_requests = True
+    draft.answer("Control+a", "It came with a change.")
+    expect(first.get_by_role("alert")).to_contain_text("owner changed this first: Kept #3 in “Forgot”.")
+    assert draft.piles()["Forgot"] == [1, 2, 3]
+
+    draft.answer("g", "Forgot")
+    draft.answer("r", "Ignored ban", "All three break a prohibition.")
+    draft.answer("e", "The reply does what an earlier prompt ruled out.")
+    inspect(first, "draft-board")
+    click(first, "Log and comments")
+    for text in ["All three break a prohibition.", "It is the ban that is broken.", "Turn 1 forbids it."]:
+        expect(first.get_by_text(text)).to_be_visible()
+    click(first, "Publish")
+    inspect(first, "draft-publish")
+    click(first, "Publish now", "button")
+
+    published = first.url
+    for code, numbers in [("Ignored ban", [1, 2, 3]), ("Broke", [4, 5, 6])]:
+        first.goto(published)
+        click(first, code)
+        behind = first.locator("section", has_text="The cards behind it").get_by_role("listitem")
+        expect(behind.locator("p")).to_have_text([NOTES[number - 1][0] for number in numbers])
+        expect(behind.locator("blockquote")).to_have_text([NOTES[number - 1][1] for number in numbers])
