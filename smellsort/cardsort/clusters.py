@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -89,3 +90,14 @@ def contested_cards(sorts: Sorts, cooccurrence: Cooccurrence) -> list[ContestedC
         if differ
     ]
     return sorted(contested, key=lambda each: (-each.dispute, each.card))
+
+
+def stray_cards(sorts: Sorts, clusters: list[Cluster]) -> set[str]:
+    """The cards that stand alone, or that some sorter kept from where they put most of its cluster."""
+    strays = {cluster.cards[0] for cluster in clusters if len(cluster.cards) == 1}
+    for cluster, piles in product(clusters, sorts.piles.values()):
+        placed = [card for card in cluster.cards if card in piles]
+        sizes = Counter(piles[card] for card in placed if piles[card] != DISCARDED)
+        bulk = max([2, *sizes.values()]) if len(placed) > 1 else 0
+        strays |= {card for card in placed if sizes[piles[card]] < bulk}
+    return strays

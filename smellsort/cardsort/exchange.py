@@ -19,8 +19,8 @@ _CARD = ("card", "card label", "card name", "card id", "item id", "id")
 _SORTER = ("sorter", "participant", "rater", "coder", "user", "participant id", "user id", "annotator id", "sorter id")
 _PILE = ("pile", "group", "category", "category label", "pile name", "group name", "category name", "category id")
 _KARDSORT_HEADERS = ("card_id", "card_label", "category_id", "category_label", "user_id")
-_KARDSORT = [Column(header, required=header != "category_id") for header in _KARDSORT_HEADERS]
-_LONG = [Column("item", _CARD), Column("annotator", _SORTER, required=False), Column("label", _PILE)]
+KARDSORT_COLUMNS = [Column(header, required=header != "category_id") for header in _KARDSORT_HEADERS]
+LONG_COLUMNS = [Column("item", _CARD), Column("annotator", _SORTER, required=False), Column("label", _PILE)]
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,10 @@ def read_sorts(
 
     In a long table `/` separates the levels of nested piles, unless `nested` is off, and `\\/` is a plain slash.
     """
-    tables = [read_table(source, *([] if mapping else [_KARDSORT]), _LONG, mapping=mapping) for source in sources]
+    tables = [
+        read_table(source, *([] if mapping else [KARDSORT_COLUMNS]), LONG_COLUMNS, mapping=mapping)
+        for source in sources
+    ]
     skipped: list[dict[str, str]] = []
     placements: list[_Placement] = []
     for table, owner in zip(tables, _owners(tables), strict=True):

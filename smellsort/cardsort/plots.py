@@ -10,6 +10,7 @@ import numpy as np
 
 from smellsort.cardsort.analysis import Analysis
 from smellsort.cardsort.clusters import Cluster
+from smellsort.cardsort.consensus import Dendrogram
 from smellsort.cardsort.saturation import Saturation
 from smellsort.figures import ACCENT, INK, MUTED, PALETTE, RULE, label, render
 
@@ -60,7 +61,7 @@ def _cluster_ticks(clusters: list[Cluster], starts: list[int]) -> tuple[list[flo
     ticks: dict[float, str] = {}
     for number, cluster in sorted(enumerate(clusters), key=lambda each: -len(each[1].cards)):
         middle = starts[number] + len(cluster.cards) / 2
-        if all(abs(middle - taken) >= starts[-1] / MOST_ROWS for taken in ticks):
+        if len(cluster.cards) > 1 and all(abs(middle - taken) >= starts[-1] / MOST_ROWS for taken in ticks):
             ticks[middle] = f"{label(cluster.name, width=30)} ({len(cluster.cards)})"
     return list(ticks), list(ticks.values())
 
@@ -71,8 +72,7 @@ def dendrogram(
     """The tree with its cut. A large deck shows the top of it, and each leaf is then a group of cards."""
     tree = analysis.dendrogram
     count = tree.majority_cut if count is None else count
-    rows = len(tree.cards) if len(tree.cards) <= MOST_ROWS else min(max(count, MOST_ROWS), 2 * MOST_ROWS)
-    rows = min(rows, len(tree.cards))
+    rows = _rows_shown(tree, count)
     leaves = tree.cut_indexes(rows)
     names = [
         _title(analysis, members[0], titles) if len(members) == 1 else f"{label(group.name)} ({len(members)} cards)"
@@ -90,6 +90,16 @@ def dendrogram(
         axes.spines["left"].set_visible(False)
 
     return render(draw, size=(7.5, 1.1 + _ROW_INCHES * rows), file_format=file_format)
+
+
+def _rows_shown(tree: Dendrogram, count: int) -> int:
+    if len(tree.cards) <= MOST_ROWS:
+        return len(tree.cards)
+    rows = min(max(count, MOST_ROWS), 2 * MOST_ROWS)
+    # Of groups that are equally close, either all are opened or none.
+    while rows > count and tree.is_tied(rows):
+        rows -= 1
+    return rows
 
 
 def _draw_branches(axes: Axes, analysis: Analysis, leaves: list[list[int]], count: int) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from statistics import median_low
 
 from smellsort import cardsort
-from smellsort.cardsort.clusters import Cluster
+from smellsort.cardsort.clusters import Cluster, stray_cards
 from smellsort.cardsort.saturation import Saturation, saturation
 from smellsort.errors import RefusedError
 from smellsort.intervals import Estimate
@@ -15,6 +15,7 @@ from taxonomy.board.queries import submitted_sorts
 from taxonomy.models import Card, Iteration
 from workspace.models import Member
 
+WORTH_DECIDING = 0.5
 Placements = tuple[tuple[str, tuple[tuple[str, cardsort.Pile], ...]], ...]
 
 
@@ -64,6 +65,13 @@ class Results:
 
     def contested(self) -> list[tuple[Card, float]]:
         return [(self.named[each.card], each.dispute) for each in self.analysis.contested]
+
+    def to_decide(self, count: int) -> list[tuple[Card, float]]:
+        """A card that wanders makes all its neighbours somewhat contested, and those need no decision."""
+        strays = stray_cards(self.analysis.sorts, self.analysis.clusters(count))
+        return [
+            (card, dispute) for card, dispute in self.contested() if card.name in strays and dispute >= WORTH_DECIDING
+        ]
 
     def placements(self, card: Card) -> list[Placement]:
         found = []

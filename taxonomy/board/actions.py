@@ -135,5 +135,5 @@ def _refuse_overwriting(actor: Member, board: Board, steps: Sequence[Step], base
     relied_on = set().union(*map(relies_on, steps))
     for since in board.operations.filter(revision__gt=base).exclude(actor=actor).reverse():
         if relied_on.intersection(since.touched):
-            why = f" Their reason: “{since.why}”." if since.why else ""
-            raise StaleError(f"{since.actor.name} changed this first: {since.summary}{why} Look again, then decide.")
+            why = f" Their reason: “{since.why}”" if since.why else ""
+            raise StaleError(f"{since.actor.name} changed this first: {since.summary}{why}")

@@ -20,10 +20,10 @@ from workspace.projects.actions import rater_named
 
 
 def import_file(
-    *, actor: Member, iteration: Iteration, file: IO[bytes], nested: bool, kind: Member.Kind, **columns: str
+    *, actor: Member, iteration: Iteration, file: IO[bytes], nested: bool, kind: Member.Kind, mapping: Mapping[str, str]
 ) -> list[Sort]:
-    """`columns` may name the file's `item`, `annotator` and `label`. Sorts are final, so no row is skipped."""
-    read = cardsort.read_sorts([file], nested=nested, mapping={key: name for key, name in columns.items() if name})
+    """Sorts are final, so a file with a row that cannot be used is refused whole."""
+    read = cardsort.read_sorts([file], nested=nested, mapping=mapping)
     if read.skipped:
         raise InputError("Nothing was imported. {file}, {where}: {reason}".format(**read.skipped[0]))
     return import_sorts(actor=actor, iteration=iteration, sorts=read.sorts, kind=kind)

@@ -7,14 +7,16 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from smellsort.cardsort.exchange import LONG_COLUMNS
 from smellsort.errors import InputError
 from taxonomy.board.imports import import_file
 from taxonomy.decks import actions
 from taxonomy.decks.queries import cards, cards_alike, decks, iterations, turns_around
-from taxonomy.decks.sources import cards_from_sample, cards_from_table
+from taxonomy.decks.sources import CARD_COLUMNS, cards_from_sample, cards_from_table
 from taxonomy.models import Card, Deck
 from workspace.models import Member, Role
 from workspace.web.rest import ProjectApi
+from workspace.web.table_preview import chosen_columns
 
 
 class DeckCardSerializer(serializers.ModelSerializer):
@@ -44,7 +46,6 @@ class CardAlikeSerializer(serializers.Serializer):
 
 class CardSourceSerializer(serializers.Serializer):
     file = serializers.FileField(required=False, help_text="A table of cards.")
-    note = serializers.CharField(default="", max_length=200, help_text="The name of the table's column of notes.")
     sample = serializers.IntegerField(
         required=False, min_value=1, max_value=2**63 - 1, help_text="In place of a file: a card for each session."
     )
@@ -80,10 +81,10 @@ class CardList(CardApi, ListAPIView):
 
     @extend_schema(request=CardSourceSerializer, responses=AddedCountSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Adds the cards of a table or of a sample that the deck lacks."""
+        """Adds the cards of a table or of a sample that the deck lacks. `column_note` and the like name columns."""
         deck, source = self.deck(), self.parse(CardSourceSerializer)
         if "file" in source:
-            offered = cards_from_table(self.project, source["file"], source["note"])
+            offered = cards_from_table(self.project, source["file"], chosen_columns(request.data, CARD_COLUMNS))
         elif sample := self.project.samples.filter(pk=source.get("sample", 0)).first():
             offered = cards_from_sample(sample)
         else:
@@ -115,11 +116,16 @@ class SortImport(ProjectApi):
 
     @extend_schema(request=SortsFileSerializer, responses=AddedCountSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Imports submitted sorts. An empty deck takes its cards from the file."""
+        """Imports submitted sorts, and their cards if the deck is empty. `column_item` and the like name columns."""
         iteration = get_object_or_404(iterations(self.project), pk=pk)
         sent = self.parse(SortsFileSerializer)
         kind = Member.Kind.MODEL if sent["by_models"] else Member.Kind.PERSON
         added = import_file(
-            actor=self.member, iteration=iteration, file=sent["file"], nested=not sent["flat"], kind=kind
+            actor=self.member,
+            iteration=iteration,
+            file=sent["file"],
+            nested=not sent["flat"],
+            kind=kind,
+            mapping=chosen_columns(request.data, LONG_COLUMNS),
         )
         return Response({"added": len(added)})

@@ -4,17 +4,19 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from smellsort.cardsort.exchange import KARDSORT_COLUMNS, LONG_COLUMNS
 from taxonomy.board.imports import import_file
 from taxonomy.decks import actions
 from taxonomy.decks.forms import CardTableForm, SampleCardsForm, SortsFileForm
 from taxonomy.decks.queries import cards, current_iteration, decks, iterations, turns_around
-from taxonomy.decks.sources import cards_from_sample, cards_from_table
+from taxonomy.decks.sources import CARD_COLUMNS, cards_from_sample, cards_from_table
 from taxonomy.models import Deck
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted
 from workspace.web.navigation import project_url
 from workspace.web.paging import page_of
+from workspace.web.table_preview import chosen_columns, table_preview
 
 
 @project_page(get=Role.ANNOTATOR)
@@ -50,7 +52,8 @@ def card_add(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             return _add(request, member, deck, cards_from_sample(sample_form.cleaned_data["sample"]))
     if table_form.is_valid():
         with errors_shown_on(table_form):
-            return _add(request, member, deck, cards_from_table(member.project, **table_form.cleaned_data))
+            file, mapping = table_form.cleaned_data["file"], chosen_columns(request.POST, CARD_COLUMNS)
+            return _add(request, member, deck, cards_from_table(member.project, file, mapping))
     context = {"deck": deck, "iteration": current_iteration(deck), "sample_form": sample_form, "table_form": table_form}
     return render(request, "taxonomy/decks/add.html", context | {"has_samples": member.project.samples.exists()})
 
@@ -68,7 +71,18 @@ def sort_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     form = SortsFileForm(**posted(request))
     if form.is_valid():
         with errors_shown_on(form):
-            imported = import_file(actor=member, iteration=iteration, **form.cleaned_data)
+            mapping = chosen_columns(request.POST, LONG_COLUMNS)
+            imported = import_file(actor=member, iteration=iteration, mapping=mapping, **form.cleaned_data)
             messages.success(request, f"Sorts imported: {len(imported):,}.")
             return redirect(project_url("deck", member.project, iteration.deck_id))
     return render(request, "taxonomy/decks/import.html", {"deck": iteration.deck, "iteration": iteration, "form": form})
+
+
+@project_page(post=Role.EXPERT)
+def card_preview(request: HttpRequest, member: Member) -> HttpResponse:
+    return table_preview(request, CARD_COLUMNS)
+
+
+@project_page(post=Role.EXPERT)
+def sort_preview(request: HttpRequest, member: Member) -> HttpResponse:
+    return table_preview(request, KARDSORT_COLUMNS, LONG_COLUMNS)

@@ -60,7 +60,6 @@ class CardTableForm(forms.Form):
         label="Table of cards",
         help_text="CSV, TSV or XLSX with the column “note”. Optional: “id”, “quote”, “conversation_id” and “turn”.",
     )
-    note = forms.CharField(required=False, label="Column of notes", help_text="Only if it has an unusual name.")
 
 
 class SortsFileForm(forms.Form):
@@ -71,6 +70,3 @@ class SortsFileForm(forms.Form):
     )
     nested = forms.BooleanField(required=False, initial=True, label="A / in a pile's name separates nested piles")
     kind = forms.ChoiceField(choices=Member.Kind.choices, initial=Member.Kind.PERSON, label="Each sorter is a")
-    item = forms.CharField(required=False, label="Column of cards", help_text="Only if it has an unusual name.")
-    annotator = forms.CharField(required=False, label="Column of sorters")
-    label = forms.CharField(required=False, label="Column of piles")

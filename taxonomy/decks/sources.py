@@ -1,6 +1,6 @@
 """Cards from a table and from whole sessions. Those from notes are handed down by the app that holds the rounds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ingest.models import Sample, Session, Turn
 from smellsort.errors import InputError
@@ -19,9 +19,8 @@ CARD_COLUMNS = [
 OPENING_CHARACTERS = 400
 
 
-def cards_from_table(project: Project, file: TableSource, note: str = "") -> list[NewCard]:
-    """`note` names the column of notes."""
-    table = read_table(file, CARD_COLUMNS, mapping={"note": note} if note else None)
+def cards_from_table(project: Project, file: TableSource, mapping: Mapping[str, str]) -> list[NewCard]:
+    table = read_table(file, CARD_COLUMNS, mapping=mapping)
     cards: dict[str, NewCard] = {}
     for row in table:
         if not (row["note"] or row["quote"].strip()):

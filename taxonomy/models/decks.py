@@ -47,13 +47,13 @@ class Card(models.Model):
 
     @property
     def title(self) -> str:
-        line = " ".join((self.note or self.quote).split())
+        line = " ".join((self.note or self.quote).split()) or "(no text)"
         return line if len(line) <= TITLE_LENGTH else f"{line[: TITLE_LENGTH - 1]}…"
 
     @property
     def name(self) -> str:
         """What the analysis and its files call it, so that an exported file gives the page's figures again."""
-        return self.key or f"#{self.number:04} {self.title}".strip()
+        return self.key or f"#{self.number:04} {self.title}"
 
 
 class Iteration(models.Model):

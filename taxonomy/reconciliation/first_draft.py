@@ -53,7 +53,7 @@ def _category_name(results: Results, group: Cluster) -> str:
     """What sorters who nested their piles called the outer one."""
     piles = (placed.get(card, ()) for placed in results.analysis.sorts.piles.values() for card in group.cards)
     outer = Counter(pile[0] for pile in piles if len(pile) > 1)
-    return outer.most_common(1)[0][0] if outer else f"Like “{group.name}”"
+    return outer.most_common(1)[0][0] if outer else f"{group.name} and related"
 
 
 def _add(layout: Layout, name: str, parent: str = "", description: str = "") -> Pile:

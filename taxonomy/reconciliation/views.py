@@ -82,7 +82,7 @@ def draft_contested(request: HttpRequest, member: Member, pk: int) -> HttpRespon
     layout, settled = Layout.from_json(draft.board.layout), settled_cards(draft)
     rows = [
         (card, dispute, layout.name_of(layout.place_of(card.number)), card.number in settled)
-        for card, dispute in results_for(member, draft.iteration).contested()
+        for card, dispute in results_for(member, draft.iteration).to_decide(draft.clusters)
     ]
     waiting = [card for card, _, _, is_settled in rows if not is_settled]
     return _render(request, draft, "contested", {"rows": rows, "waiting": waiting, "done": len(rows) - len(waiting)})
@@ -93,7 +93,7 @@ def draft_card(request: HttpRequest, member: Member, pk: int, number: int) -> Ht
     draft = _draft(member, pk)
     card = get_object_or_404(draft.iteration.cards(), number=number)
     results, settled = results_for(member, draft.iteration), settled_cards(draft)
-    queue = [each.number for each, _ in results.contested()]
+    queue = [each.number for each, _ in results.to_decide(draft.clusters)]
     at = queue.index(number) + 1 if number in queue else 0
     later = [each for each in queue[at:] + queue[:at] if each not in settled and each != number]
     onward = project_url("draft-card" if later else "draft-contested", member.project, draft.pk, *later[:1])
@@ -167,12 +167,12 @@ def draft_publish(request: HttpRequest, member: Member, pk: int) -> HttpResponse
                 actor=member, draft=draft, publish="publish" in request.POST, **form.cleaned_data
             )
             messages.success(request, f"The piles are now the codes of {version}.")
-            return redirect(project_url("version", member.project, version.pk))
+            return redirect(project_url("version", member.project, version.pk) if version.is_draft else request.path)
         draft = _draft(member, pk)
         _offer_again(form, "revision", draft)
     layout = Layout.from_json(draft.board.layout)
     proposal = propose(iteration, layout, name)
-    contested = {card.number for card, _ in results_for(member, iteration).contested()}
+    contested = {card.number for card, _ in results_for(member, iteration).to_decide(draft.clusters)}
     context = {
         "form": form,
         "codes": [(proposal.book.path(code.key), code, len(proposal.cards[code.key])) for code in proposal.book.codes],

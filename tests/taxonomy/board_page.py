@@ -35,7 +35,8 @@ class BoardPage:
         """The cards of each pile and tray that has any, with `/` between nested names."""
         return self.page.evaluate(
             """() => {
-              const path = (pile) => pile ? [...path(pile.parentNode.closest(".pile")), pile.querySelector("h2").textContent] : [];
+              const name = (pile) => pile.querySelector("h2").textContent;
+              const path = (pile) => pile ? [...path(pile.parentNode.closest(".pile")), name(pile)] : [];
               const piles = {};
               for (const card of document.querySelectorAll(".sort-card")) {
                 (piles[path(card.closest(".pile")).join("/")] ??= []).push(Number(card.dataset.card));

@@ -11,6 +11,8 @@ def routes(team):
     return [
         Route("deck-list", seen_by_all),
         Route("deck-create", both),
+        Route("card-preview", write),
+        Route("sort-preview", write),
         Route("deck", seen_by_all, deck),
         Route("deck-settings", both, deck),
         Route("deck-delete", write, deck),

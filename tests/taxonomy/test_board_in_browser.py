@@ -24,7 +24,6 @@ def expect_server_to_agree(board):
 
 def test_a_whole_sort_by_keyboard_and_by_dragging(team, browser):
     board = open_board(team, browser)
-    inspect(board.page, "board-empty")
     board.answer("/", "FORGOT")
     board.press("Control+a")
     board.answer("m", "Lost rule")
@@ -42,7 +41,13 @@ def test_a_whole_sort_by_keyboard_and_by_dragging(team, browser):
     board.answer("/", "old bug")
     board.answer("s", "Rollback")
     board.press("Escape")
-    nested = {"Lost rule": [1, 2], "History/Regression": [3], "History/Rollback": [4], "Put aside": [5], "Discarded": [6]}
+    nested = {
+        "Lost rule": [1, 2],
+        "History/Regression": [3],
+        "History/Rollback": [4],
+        "Put aside": [5],
+        "Discarded": [6],
+    }
     assert board.piles() == nested
     inspect(board.page, "board")
 
@@ -60,6 +65,8 @@ def test_a_whole_sort_by_keyboard_and_by_dragging(team, browser):
     expect(board.page.locator(".sort-card")).to_have_count(2)
     board.press("Escape")
     board.select(5, 6)
+    board.press("f")
+    expect(board.card(4)).to_be_hidden()
     board.card(5).drag_to(board.head("Rollback"))
     board.head("Lost rule").drag_to(board.head("History"))
     assert board.piles() == {"History/Lost rule": [1, 2], "History/Regression": [3], "History/Rollback": [4, 5, 6]}

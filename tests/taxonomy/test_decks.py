@@ -45,6 +45,15 @@ def test_a_bad_table_of_cards_adds_none(team, table, message):
     assert not deck.cards.exists()
 
 
+def test_columns_with_unusual_names_are_chosen_in_a_preview(team):
+    iteration, table = make_iteration(team, 0), "Thing,Who,Heap\na,ann,x\nb,ann,x\n"
+    preview = upload(team.expert, team.url("sort-preview"), table).context
+    assert (preview["headers"], [found for _, found in preview["columns"]]) == (["Thing", "Who", "Heap"], [""] * 3)
+    chosen = {"column_item": "Thing", "column_annotator": "Who", "column_label": "Heap"}
+    upload(team.expert, team.url("sort-import", iteration.pk), table, kind="person", **chosen)
+    assert (iteration.sorts.get().sorter.name, [card.note for card in iteration.cards()]) == ("ann", ["a", "b"])
+
+
 def test_whole_sessions_become_cards_that_open_all_their_turns(team):
     deck, sessions = make_iteration(team, 0).deck, make_sessions(team.project, 2)
     sample = Sample.objects.create(project=team.project, name="s", seed=1, frame_size=9, size=len(sessions))

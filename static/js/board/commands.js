@@ -19,6 +19,9 @@ export function boardCommands({ editor, selection, history, finder, context, vie
     else if (context.isOpen) context.toggle();
     else finder.clear();
   };
+  const fold = () => {
+    view.root.querySelector("[data-command=fold]").ariaPressed = view.root.classList.toggle("is-folded");
+  };
   const pileMenu = async () => {
     const options = forPiles.map(({ does, keys, shown, run }) => ({ label: does, hint: shown ?? keys[0], run }));
     await (await choose(editor.layout.nameOf(selection.place), options))?.run();
@@ -51,6 +54,7 @@ export function boardCommands({ editor, selection, history, finder, context, vie
     command("left", "Previous pile", ["ArrowLeft"], () => selection.stepPile(-1), "←"),
     command("go", "Go to a pile, by its name", ["g"], goToPile),
     command("unsorted", "Go to the unsorted cards", ["i"], () => selection.enter(view.zone(UNSORTED))),
+    command("fold", "Fold the piles to their names, or unfold them", ["f"], fold),
     command("search", "Search", ["/"], () => finder.focus()),
     command("toggle", "Select this card, or let go of it", ["Space", "x"], () => selection.toggle()),
     command("more", "Select downwards", ["Shift+ArrowDown", "J"], () => selection.stepCard(1, { extend: true }), "Shift+↓"),

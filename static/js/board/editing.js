@@ -138,15 +138,15 @@ export class Editor {
       this.#lastReason = why;
     }
     this.history.perform(label, steps, { why, base: this.#base });
-    this.announce(label);
+    this.announce(`Done: ${label}`);
     return true;
   }
 
   #moved(place) {
     if (!TRAYS.has(place)) this.#lastTarget = place;
     this.selection.clear();
-    const flash = [{ backgroundColor: "var(--highlight)", offset: 0 }];
-    this.view.zone(place).querySelector(".pile-head").animate(flash, 900);
+    // Opacity is animated off the main thread. A colour would repaint the board at every frame.
+    this.view.zone(place).querySelector(".pile-head").animate({ opacity: [0.1, 1] }, 600);
   }
 
   #goTo(place) {

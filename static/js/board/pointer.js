@@ -40,9 +40,12 @@ export function listenToDrags({ root, selection, editor, change }) {
   root.addEventListener("dragstart", (event) => {
     const node = event.target.closest?.(".sort-card, .pile-head");
     if (!node) return;
-    if (node.dataset.card && !selection.has(node)) selection.clear();
-    selection.point(node, { focus: false });
-    dragged = node.dataset.card ? { cards: selection.cards } : { pile: selection.place };
+    if (node.dataset.card) {
+      if (!selection.has(node)) selection.clear();
+      selection.point(node, { focus: false });
+    }
+    // The cursor does not go to a dragged pile: that would unfold it and shift the others under the pointer.
+    dragged = node.dataset.card ? { cards: selection.cards } : { pile: node.parentNode.dataset.place };
     editor.begin();
     event.dataTransfer.effectAllowed = "move";
     event.dataTransfer.setData("application/x-smellsort", "");

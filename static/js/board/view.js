@@ -38,7 +38,11 @@ export class View {
       for (const zone of zones) nest(zone.lastElementChild, zone.dataset.place);
     };
     nest(this.top, "");
-    for (const [place, cards] of contents) this.#drawCards(this.zone(place), cards);
+    const totals = new Map([...contents].map(([place, cards]) => [place, TRAYS.has(place) ? cards.length : 0]));
+    for (const pile of standing) {
+      for (const outer of layout.lineage(pile.id)) totals.set(outer.id, totals.get(outer.id) + contents.get(pile.id).length);
+    }
+    for (const [place, cards] of contents) this.#drawCards(this.zone(place), cards, totals.get(place));
     return contents;
   }
 
@@ -57,10 +61,11 @@ export class View {
     zone.querySelector(".pile-cards").ariaLabel = pile.name;
   }
 
-  #drawCards(zone, cards) {
+  /** `total` also counts the cards of the piles inside. */
+  #drawCards(zone, cards, total) {
     const shown = this.filter ? cards.filter(this.filter) : cards;
     setChildren(zone.querySelector(".pile-cards"), shown.map((card) => card.node));
-    setText(zone.querySelector(".pile-count"), this.filter ? `${shown.length} of ${cards.length}` : `${cards.length}`);
+    setText(zone.querySelector(".pile-count"), this.filter && cards.length ? `${shown.length} of ${cards.length}` : `${total}`);
   }
 }
 

@@ -6,6 +6,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 from smellsort.cardsort import Analysis, Sorts, long_table, read_sorts
+from smellsort.cardsort.clusters import stray_cards
 from smellsort.cardsort.consensus import Cooccurrence, average_linkage
 from smellsort.cardsort.neighbours import Neighbours
 from smellsort.cardsort.saturation import saturation
@@ -63,6 +64,11 @@ def test_the_card_that_wanders_is_the_most_contested():
     contested = Analysis(written_sorts(ann="abx cd ef gh", bob="ab cdx ef gh", cat="ab cd efx gh")).contested
     assert (contested[0].card, contested[0].dispute) == ("x", 1)
     assert {each.card for each in contested} == set("abcdefx")
+
+
+def test_only_the_cards_that_left_their_cluster_are_strays():
+    analysis = Analysis(written_sorts(ann="abx cd ef z", bob="abx cd ef z", cat="ab cdx e f z", dan="a"))
+    assert stray_cards(analysis.sorts, analysis.clusters(4)) == set("xefz")
 
 
 def test_saturation_counts_sessions_without_codes():
