@@ -27,6 +27,7 @@ class ConversationFiltersSerializer(serializers.Serializer):
     programming_language = serializers.CharField(required=False, allow_blank=True, max_length=200)
     min_turns = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
     max_turns = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
+    simulated = serializers.BooleanField(default=False, help_text="Simulated chats only.")
 
 
 class ConversationSerializer(serializers.ModelSerializer):

@@ -31,11 +31,13 @@ class Cell(NamedTuple):
 class Census:
     cells: list[Cell]
     withdrawn_sources: set[int]
+    simulated_sources: set[int]
     indexed_turns: int
     split: int
     coding: int
     sessions: int
     multi_turn_sessions: int
+    simulated_multi_turn_sessions: int
     programming_languages: Counter[str]
 
     def count(self, filters: Filters) -> int:
@@ -45,6 +47,7 @@ class Census:
             cell.conversations
             for cell in self.cells
             if filters.source in (None, cell.source)
+            and (not filters.simulated or cell.source in self.simulated_sources)
             and filters.model in ("", cell.model)
             and filters.language in ("", cell.language)
             and (filters.min_turns or 0) <= cell.turns
@@ -82,6 +85,7 @@ def census_of(project: Project, *, fresh: bool = False) -> Census:
 def _take(project: Project) -> Census:
     sources = dict(project.sources.values_list("pk", "withdrawn_at"))
     withdrawn = {pk for pk, at in sources.items() if at}
+    simulated = set(project.sources.filter(is_simulated=True).values_list("pk", flat=True))
     # By source and not by project, so that the database reads nothing but the index made for this.
     cells = Conversation.objects.filter(source__in=sources).values_list("source", "model", "language", "turn_count")
     sessions, splits = project.sessions.filter(is_current=True), Split.objects.filter(project=project)
@@ -97,10 +101,12 @@ def _take(project: Project) -> Census:
     return Census(
         cells=[Cell(*row) for row in cells.annotate(n=Count("*"))],
         withdrawn_sources=withdrawn,
+        simulated_sources=simulated,
         indexed_turns=index_of(project).indexed_turns(),
         split=splits.count(),
         coding=totals["coding"],
         sessions=totals["all"],
         multi_turn_sessions=totals["multi"],
+        simulated_multi_turn_sessions=sessions.filter(turn_count__gt=1, conversation__source__in=simulated).count(),
         programming_languages=languages,
     )

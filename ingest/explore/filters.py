@@ -24,15 +24,18 @@ class Filters:
     programming_language: str = ""
     min_turns: int | None = None
     max_turns: int | None = None
+    simulated: bool = False
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "Filters":
-        return cls(
-            **{field.name: values[field.name] for field in fields(cls) if values.get(field.name) not in (None, "")}
-        )
+        return cls(**{field.name: values[field.name] for field in fields(cls) if _is_set(values.get(field.name))})
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value not in (None, "")}
+        return {name: value for name, value in asdict(self).items() if _is_set(value)}
+
+
+def _is_set(value: object) -> bool:
+    return value is not None and value is not False and value != ""
 
 
 def filtered_conversations(
@@ -50,9 +53,17 @@ def filtered_conversations(
 
 
 def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
-    """Coding sessions of the present split. A search picks whole conversations."""
-    sessions = project.sessions.filter(_turn_range(filters), is_current=True, conversation__source__withdrawn_at=None)
-    if filters.query or filters.source is not None or filters.model or filters.language:
+    """Coding sessions of the present split. A search picks whole conversations.
+
+    Simulated chats say nothing about real use, so they are left out unless they or their source are asked for.
+    """
+    sessions = project.sessions.filter(_turn_range(filters), is_current=True)
+    unwanted = Q(withdrawn_at__isnull=False)
+    if filters.source is None and not filters.simulated:
+        unwanted |= Q(is_simulated=True)
+    if left_out := list(project.sources.filter(unwanted).values_list("pk", flat=True)):
+        sessions = sessions.exclude(conversation__source__in=left_out)
+    if filters.query or filters.source is not None or filters.model or filters.language or filters.simulated:
         sessions = sessions.filter(conversation__in=_by_conversation(project, filters, None))
     return sessions.filter(_uses(filters.programming_language)) if filters.programming_language else sessions
 
@@ -60,6 +71,8 @@ def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
 def _by_conversation(project: Project, filters: Filters, window: Window | None) -> QuerySet[Conversation]:
     exact = {name: value for name, value in filters.as_json().items() if name in ("source", "model", "language")}
     found = Conversation.objects.filter(project=project, **exact)
+    if filters.simulated:
+        found = found.filter(source__is_simulated=True)
     terms = parse_query(filters.query)
     if not terms:
         return found

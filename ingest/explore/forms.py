@@ -27,10 +27,13 @@ class FilterForm(forms.Form):
     programming_language = forms.CharField(required=False, widget=forms.Select)
     min_turns = forms.IntegerField(label="Turns from", required=False, min_value=1, max_value=MAX_NUMBER)
     max_turns = forms.IntegerField(label="Turns up to", required=False, min_value=1, max_value=MAX_NUMBER)
+    simulated = forms.BooleanField(label="Simulated chats only", required=False)
 
     def __init__(self, data: QueryDict | dict[str, Any], project: Project, census: Census) -> None:
         super().__init__(data)
         names = {str(pk): name for pk, name in project.sources.values_list("pk", "name")}
+        if not census.simulated_sources:
+            del self.fields["simulated"]
         for field in ("source", "model", "language"):
             self._offer(field, census.tally(field), names if field == "source" else {})
         self._offer("programming_language", census.programming_languages, {}, " sessions")

@@ -28,6 +28,7 @@ def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
     skipped, duplicates, extended = (sum(report[at] for report in reports) for at in range(3))
     withdrawn = sum(cell.conversations for cell in census.cells if cell.source in census.withdrawn_sources)
     stored, multi_turn = census.conversations, census.multi_turn_sessions
+    simulated = census.simulated_multi_turn_sessions
     sampled = SampledSession.objects.filter(sample__project=project).values("session").distinct().count()
     steps = [
         FunnelStep("records", "Records read", stored + skipped + duplicates + extended),
@@ -41,7 +42,8 @@ def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
         FunnelStep("coding", "Conversations with coding", census.coding),
         FunnelStep("sessions", "Coding sessions", census.sessions),
         FunnelStep("single_turn", "Of one turn", census.sessions - multi_turn, is_loss=True),
-        FunnelStep("multi_turn", "Multi-turn coding sessions", multi_turn),
+        FunnelStep("simulated", "Simulated", simulated, is_loss=True),
+        FunnelStep("multi_turn", "Multi-turn coding sessions", multi_turn - simulated),
         FunnelStep("sampled", "Sessions sampled", sampled),
         *(step for module in feature_modules("funnel") for step in module.funnel_steps(project)),
     ]

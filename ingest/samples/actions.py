@@ -17,6 +17,7 @@ from workspace.names import checked_name
 MAX_SEED = 2**53  # JSON readers lose digits beyond it.
 MULTI_TURN = Filters(min_turns=2)
 _LEAST_RESERVES = 50
+_FILTER_HINT = "Loosen the filters. Simulated chats are drawn only when you ask for them."
 
 
 def draw_sample(
@@ -44,7 +45,7 @@ def draw_sample(
     frame = frame_of(project, filters, leave_out, stratify_by)
     sample.frame = frame_in_words(project, filters, leave_out)
     if not frame:
-        hint = "Loosen the filters." if project.sessions.exists() else "Import chats and split them first."
+        hint = _FILTER_HINT if project.sessions.exists() else "Import chats and split them first."
         raise RefusedError(f"There is nothing to draw from (“{sample.frame}”). {hint}")
     sample.frame_size, sample.size = len(frame), size or sampling.cochran_size(len(frame), confidence, margin)
     sample.formula = "" if size else sampling.cochran_formula(len(frame), confidence, margin)

@@ -54,6 +54,7 @@ def frame_in_words(project: Project, filters: Filters, leave_out: Sequence[Sampl
         (filters.min_turns or 0) > 1 and f"of at least {filters.min_turns} turns",
         filters.max_turns is not None and f"of at most {filters.max_turns} turns",
         source and f"from the source “{source.name}”",
+        filters.simulated and "from simulations",
         filters.model and f"with the model {filters.model}",
         filters.language and f"in {filters.language}",
         filters.programming_language and f"that use {filters.programming_language}",

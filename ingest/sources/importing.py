@@ -166,7 +166,7 @@ def finish(run: JobRun, results: list[dict[str, Any]]) -> dict[str, Any]:
     if not run.checkpoint.get("is_finished"):
         unexplained = ChatReader(formats_seen=formats, empty_files=empty).unexplained_empty_files()
         # What a killed command had stored counts as duplicates in the run that completes it, but is this source's.
-        earlier = max(0, source.conversations.count() - counts["imported"] - counts["extended"])
+        earlier = max(0, source.conversations.count() - counts["imported"])
         earlier = min(earlier, counts["duplicates"])
         with run.batch(checkpoint={**run.checkpoint, "is_finished": True}):
             SkippedInput.objects.bulk_create(

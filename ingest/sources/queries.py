@@ -23,9 +23,13 @@ def turns_from(source: Source) -> QuerySet[Turn]:
     return Turn.objects.filter(Q(conversation__in=source.conversations.all()) | Q(added_by=source))
 
 
+def jobs_of(source: Source) -> QuerySet[Job]:
+    """Its imports, deletions and withdrawals."""
+    return source.project.jobs.filter(parent=None, params__source=source.pk).order_by("pk")
+
+
 def active_job(source: Source) -> Job | None:
-    """The import, deletion or withdrawal that is at work on it."""
-    return source.project.jobs.filter(parent=None, state__in=Job.ACTIVE, params__source=source.pk).last()
+    return jobs_of(source).filter(state__in=Job.ACTIVE).last()
 
 
 def format_titles(source: Source) -> str:

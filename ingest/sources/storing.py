@@ -135,15 +135,7 @@ def _write(source: Source, versions: list[_Version]) -> None:
     insert_rows(Turn, _TURN_COLUMNS, turns)
     for version, _ in pending:
         if version.pk:
-            _lengthen(source, version.pk, version)
-
-
-def _lengthen(source: Source, pk: int, version: _Version) -> None:
-    stored = Conversation.objects.filter(pk=pk)
-    stored.update(turn_count=version.turn_count, text_hash=version.hash)
-    # A conversation has one licence, its source's, and the new turns must not come under a looser one.
-    looser = {Source.Sharing.INTERNAL: ["public"], Source.Sharing.FORBIDDEN: ["public", "internal"]}
-    stored.filter(source__sharing__in=looser.get(Source.Sharing(source.sharing), [])).update(source=source)
+            Conversation.objects.filter(pk=version.pk).update(turn_count=version.turn_count, text_hash=version.hash)
 
 
 def _conversation_row(source: Source, conversation: chat.Conversation, digest: str) -> tuple[object, ...]:

@@ -9,7 +9,7 @@ from ingest.sources import actions, deleting
 from ingest.sources.forms import LicenceForm, ReadingForm
 from ingest.sources.licences import OPEN_LICENCES
 from ingest.sources.preview import preview
-from ingest.sources.queries import active_job, format_titles, skip_report, skips_of, sources
+from ingest.sources.queries import format_titles, jobs_of, skip_report, skips_of, sources
 from smellsort.errors import InputError
 from smellsort.readers import FORMATS
 from workspace.models import Job, Member, Role
@@ -78,11 +78,11 @@ def source_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 
 
 def _details(request: HttpRequest, source: Source) -> dict[str, object]:
-    job = active_job(source)
+    job = jobs_of(source).last()
     return {
         "source": source,
-        "job": job or (source.job if source.imported_at is None else None),
-        "is_busy": job is not None,
+        "job": job if job and job.state != Job.State.DONE else None,
+        "is_busy": job is not None and job.is_active,
         "formats": format_titles(source),
         "files": source.files.all()[:20],
         "file_count": source.files.count(),

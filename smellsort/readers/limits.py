@@ -1,7 +1,7 @@
 """Limits on input, each well above real use."""
 
 MAX_RECORD_BYTES = 128 << 20
-MAX_ID_CHARACTERS = 200
+MAX_ID_CHARACTERS = 220
 MAX_ARCHIVE_DEPTH = 4
 MAX_ARCHIVE_MEMBERS = 1_000_000
 # Chat logs shrink about 5 to 20 times. Any file may expand to the allowance, and beyond it by the ratio.

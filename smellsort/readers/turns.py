@@ -13,6 +13,7 @@ from smellsort.readers.limits import MAX_ID_CHARACTERS
 # The role (user, assistant, system, call, result, or notice for a system step), the text, and a step's name.
 Message = tuple[str, str, str]
 
+_HASH_SUFFIX = re.compile(r"~[0-9a-f]{8}$")
 _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f]")
 
 
@@ -28,7 +29,7 @@ def conversation(
     if not any(turn.prompt or turn.reply for turn in turns):
         raise InputError("The conversation has no messages with text.")
     name = _label(key) or text_hash(system, turns)
-    if len(name) > MAX_ID_CHARACTERS + 20:  # The margin lets an id with a text hash be read back from a dump.
+    if len(name) > MAX_ID_CHARACTERS and len(_HASH_SUFFIX.sub("", name)) > MAX_ID_CHARACTERS:
         raise InputError(f"The id is longer than {MAX_ID_CHARACTERS} characters.")
     model, language = _label(model)[:100], _label(language)[:40]
     return Conversation(name, turns, model, system, language, moment(started_at), opens_with_reply)

@@ -16,7 +16,7 @@ ROWS = [
 ]
 
 
-def test_a_spreadsheet_is_mapped_imported_searched_and_sampled(team, browser):
+def test_a_spreadsheet_is_mapped_imported_searched_sampled_and_withdrawn(team, browser):
     page = browser.page(team.owner, team.url("source-list"))
     page.get_by_role("link", name="Import chats").click()
     table = csv_bytes(["Ticket", "Side", "Text"], [*ROWS, ["T-9", "Ghost", "Boo"]])
@@ -54,3 +54,11 @@ def test_a_spreadsheet_is_mapped_imported_searched_and_sampled(team, browser):
     for name in ("sample-list", "source-list"):
         page.goto(team.url(name))
         inspect(page, name)
+
+    page.get_by_role("link", name="tickets.csv").click()
+    page.get_by_role("link", name="Withdraw").click()
+    expect(page.get_by_text("Samples: Sample 1")).to_be_visible()
+    inspect(page, "source-withdraw")
+    page.get_by_role("button", name="Withdraw the source").click()
+    page.get_by_role("dialog").get_by_role("button", name="Withdraw the source").click()
+    expect(page.get_by_text("Its text is erased")).to_be_visible()

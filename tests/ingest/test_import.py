@@ -123,12 +123,6 @@ def test_licences(run_import, content, asked, terms):
     assert Source.objects.values_list("licence", "sharing").get() == terms
 
 
-def test_internal_turns_never_join_a_public_source(run_import):
-    run_import(log_line("x", "a", "b"), "--licence", "MIT")
-    run_import(log_line("x", "a", "b", "secret", "d"))
-    assert Conversation.objects.get().source.sharing == "internal"
-
-
 @pytest.fixture
 def third_batch_fails(monkeypatch):
     calls = []

@@ -1,5 +1,6 @@
 import pytest
 
+from ingest.explore.funnel_counts import funnel
 from ingest.models import Sample, Session
 from ingest.samples.actions import draw_sample
 from ingest.samples.queries import next_draw
@@ -29,6 +30,13 @@ def test_the_same_data_and_seed_give_the_same_draw_in_any_project(team, project)
     whole_sessions(team.outsider.project)
     expected = {"frame": 40, "size": 37, "seed": 7, "sessions": draw(FRAME, 37, 7)}
     assert sample("one", "--seed", 7).json == sample("two", "--seed", 7, project="elsewhere").json == expected
+
+
+def test_simulated_chats_are_drawn_only_when_asked_for(project):
+    make_source(project, [chat("run", *"abcd")], is_simulated=True)
+    whole_sessions(project)
+    assert sample("real").json["frame"] == {step.key: step.count for step in funnel(project)}["multi_turn"] == 40
+    assert sample("runs", "--simulated").json["sessions"] == ["run:1-2"]
 
 
 def test_a_sample_never_changes(project):

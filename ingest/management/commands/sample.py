@@ -27,6 +27,7 @@ class Command(SmellsortCommand):
         parser.add_argument("--programming-language", default="", metavar="LANGUAGE")
         parser.add_argument("--min-turns", type=int, default=2, metavar="N", help="2 if left out")
         parser.add_argument("--max-turns", type=int, metavar="N")
+        parser.add_argument("--simulated", action="store_true", help="draw simulated chats, and not real ones")
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:

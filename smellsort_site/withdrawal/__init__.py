@@ -1,0 +1,1 @@
+"""Withdrawing a source: its text is erased from every app, and its ids and labels stay."""

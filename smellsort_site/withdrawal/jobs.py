@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection
+
+from annotator.rounds.withdrawal import erase_quotes
+from corpus.releases.actions import erase_source as erase_from_releases
+from detectors.withdrawal import erase_source as erase_findings
+from ingest.explore.indexing import rebuild_index
+from ingest.models import Conversation, Source, Turn
+from ingest.sources.files import discard_uploads
+from simulation.runs.actions import erase_transcripts
+from smellsort_site.withdrawal.impact import cards_quoting
+from taxonomy.versions.actions import erase_examples
+from workspace.endpoints.actions import erase_replies
+from workspace.jobs.registry import job_kind
+from workspace.jobs.run import JobRun
+
+BATCH = 300
+NO_TEXT: dict[str, Any] = {"prompt": "", "reply": "", "steps": []}
+
+
+@job_kind("site.withdraw")
+def run_withdrawal(run: JobRun) -> dict[str, Any]:
+    source = Source.objects.get(project=run.project, pk=run.params["source"])
+    with _overwriting():
+        # The text goes first, so that nobody can quote it anew after the quotes have gone.
+        _erase_text(run, source)
+        with run.batch(message="Erasing quotes"):
+            rebuild_index(project=run.project)
+            for erase in (erase_quotes, _erase_cards, erase_examples, erase_findings, erase_transcripts):
+                erase(source=source)
+            erase_replies(project=run.project, source_id=source.pk)
+            releases = erase_from_releases(source=source)
+            source.skips.update(reason="Erased with its source.")
+            discard_uploads(source)
+    return {"releases": releases}
+
+
+def _erase_text(run: JobRun, source: Source) -> None:
+    remaining = source.conversations.order_by("pk").values_list("pk", flat=True)
+    run.progress(total=remaining.count())
+    while ids := list(remaining.filter(pk__gt=run.checkpoint.get("last", 0))[:BATCH]):
+        with run.batch(checkpoint={"last": ids[-1]}, done=run.job.done + len(ids)):
+            Turn.objects.filter(conversation_id__in=ids).update(**NO_TEXT)
+            Conversation.objects.filter(pk__in=ids).update(system="")
+    with run.batch():
+        source.added_turns.update(**NO_TEXT)
+
+
+def _erase_cards(*, source: Source) -> None:
+    cards_quoting(source).update(quote="")
+
+
+@contextmanager
+def _overwriting() -> Iterator[None]:
+    """SQLite would otherwise leave the erased text in its free pages and in its log."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA secure_delete = ON")
+    yield
+    if not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
