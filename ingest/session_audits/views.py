@@ -28,9 +28,9 @@ def audit_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     results = results_for(member, audit)
     shares = results.by_auditor if results else {}
     auditors = [(auditor, shares.get(auditor.member.name)) for auditor in queries.auditors(audit)]
-    return render(
-        request, "ingest/session_audits/audit.html", {"audit": audit, "results": results, "auditors": auditors}
-    )
+    has_models = any(auditor.member.kind == Member.Kind.MODEL for auditor, _ in auditors)
+    context = {"audit": audit, "results": results, "auditors": auditors, "has_models": has_models}
+    return render(request, "ingest/session_audits/audit.html", context)
 
 
 @project_page(get=Role.ANNOTATOR, post=Role.ANNOTATOR)

@@ -8,7 +8,7 @@ from functools import cached_property
 from smellsort.chat import Turn
 from smellsort.code_blocks import code_blocks, prose
 from smellsort.disentangle import cues
-from smellsort.disentangle.vocabulary import Words, weight
+from smellsort.disentangle.vocabulary import GENERIC, Words, weight
 from smellsort.languages import NOT_CODE, OTHER, block_language, code_lines, guess_language
 
 _MOST_CHARACTERS = 6000
@@ -102,6 +102,12 @@ class Signals:
     @cached_property
     def opens_task(self) -> bool:
         return bool(cues.NEW_TASK.match(self.request))
+
+    @cached_property
+    def is_look_up(self) -> bool:
+        """A short prompt that names its own subject, as one would type it into a search box."""
+        subjects = sum(weight(term, 1) > GENERIC for term in self.prompt_terms)
+        return len(self.prompt) < _SMALL_PROMPT and subjects >= 2 and not (self.leans_back or self.reports_error)
 
     @cached_property
     def greets(self) -> bool:

@@ -63,6 +63,7 @@ class Thread:
             "reply_leans_back": follows and turn.reply_leans_back,
             "error_report": follows and turn.reports_error,
             "opens_task": turn.opens_task,
+            "look_up": turn.is_look_up,
         }
 
     def _similarity(self, topic: dict[str, float]) -> float:

@@ -17,6 +17,7 @@ _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|[ey]|(?<!s)s)$")
 _RUSSIAN_ENDING = re.compile(r"(?<=...)(?:ами|ов|ом|ах|[аеиоуыьюяй]+)$")
 _FILLER_CHARACTERS = re.compile("[的了是在和与或我你您请将把这那也就都吗呢吧为中]")
 _STEM_LENGTH = 7
+GENERIC = 0.35  # The weight of a word that any coding chat may have.
 
 
 class WordList:
@@ -90,5 +91,5 @@ def weight(term: str, count: int) -> float:
     """How much sharing a term says. The word lists stand in for its rarity, which would need a corpus."""
     use = 1 + math.log(count)
     if term in word_list("programming").stems or term in word_list("technologies").stems:
-        return use * 0.35
+        return use * GENERIC
     return use / 2 if _UNSPACED_RUN.match(term) else use  # Pairs of characters overlap, so a word counts twice.
