@@ -15,7 +15,7 @@ from simulation.runs import actions
 from simulation.runs.downloads import FILES, run_file
 from simulation.runs.planning import Launch, plan_launch
 from simulation.runs.queries import runs, visible_outcomes
-from simulation.runs.settings import ARMS, MOST_MODELS, MOST_REPAIRS, MOST_SEED, MOST_TURNS, Settings
+from simulation.runs.settings import ARMS, MOST_MODELS, MOST_REPAIRS, MOST_SEED, MOST_TRIES, MOST_TURNS, Settings
 from simulation.tasks.queries import chosen_tasks
 from simulation.tasks.task import LEVELS
 from simulation.tracks.registry import TRACKS
@@ -41,6 +41,7 @@ class SimulationRequestSerializer(CapSerializer):
     max_turns = serializers.IntegerField(required=False, min_value=1, max_value=MOST_TURNS)
     temperature = serializers.FloatField(required=False, min_value=0, max_value=2)
     reply_tokens = serializers.IntegerField(required=False, min_value=1, max_value=10**6)
+    answer_tries = serializers.IntegerField(required=False, min_value=1, max_value=MOST_TRIES)
     seed = serializers.IntegerField(required=False, min_value=0, max_value=MOST_SEED)
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TURNS
+from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TRIES, MOST_TURNS
 from simulation.tasks.queries import task_files
 from simulation.tasks.reading import STARTER
 from simulation.tasks.task import LEVELS
@@ -48,6 +48,7 @@ class RunForm(forms.Form):
     max_repairs = forms.IntegerField(label="Most repairs of a draft", initial=2, min_value=0, max_value=MOST_REPAIRS)
     temperature = forms.FloatField(initial=0, min_value=0, max_value=2, help_text="Of the models under test.")
     reply_tokens = forms.IntegerField(label="Most tokens in a reply", required=False, min_value=1, max_value=10**6)
+    answer_tries = forms.IntegerField(label="Tries for a valid answer", initial=3, min_value=1, max_value=MOST_TRIES)
     seed = forms.IntegerField(initial=1, min_value=0, max_value=MOST_SEED)
 
     def __init__(self, project: Project, **options: Any) -> None:

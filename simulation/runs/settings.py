@@ -10,6 +10,7 @@ from simulation.tracks.registry import TRACKS
 MOST_MODELS = 8
 MOST_TURNS = 50
 MOST_REPAIRS = 5
+MOST_TRIES = 5
 MOST_SEED = 2**31 - 1
 ARMS = {"baseline": (False,), "ince": (True,), "both": (False, True)}
 
@@ -32,6 +33,7 @@ class Settings:
     max_turns: int = MAX_TURNS
     temperature: float = 0.0
     reply_tokens: int | None = None
+    answer_tries: int = 3
     seed: int = 1
 
     @classmethod

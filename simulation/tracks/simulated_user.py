@@ -1,8 +1,10 @@
 """The simulated user: reads a reply, writes the next message, and rates the chat."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from simulation.tasks.task import NO_LEVEL
 from simulation.tracks.judge import numbered
@@ -61,15 +63,18 @@ def next_message(client: ModelClient, level: str, messages: Sequence[Message], p
 
 
 def read_reply(client: ModelClient, messages: Sequence[Message], requirements: Sequence[str]) -> Reading:
-    def check(reading: Reading) -> None:
-        numbers = [*reading.missed, *(number for each in reading.questions for number in each.requirements)]
-        if not all(1 <= number <= len(requirements) for number in numbers):
-            raise ValueError(f"the requirements are numbered 1 to {len(requirements)}")
-
     material = f"{as_transcript(messages)}\n\n<requirements>\n{numbered(requirements)}\n</requirements>"
-    return client.ask([system(READ), user(material)], Reading, check=check)
+    return client.ask([system(READ), user(material)], _reading_of(len(requirements)))
 
 
 def rate(client: ModelClient, level: str, messages: Sequence[Message]) -> int:
     prompt = [system(RATE.format(persona=PERSONAS[level])), user(as_transcript(messages))]
     return client.ask(prompt, Rating).rating
+
+
+@cache
+def _reading_of(count: int) -> type[Reading]:
+    """The schema admits only the numbers that there are, so a server that enforces it cannot give another."""
+    numbers: Any = Annotated[list[Annotated[int, Field(ge=1, le=count)]], Field(max_length=count)]
+    question: Any = create_model("Question", __base__=Question, requirements=(numbers, ...))
+    return create_model("Reading", __base__=Reading, questions=(list[question], ...), missed=(numbers, ...))

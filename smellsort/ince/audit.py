@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from smellsort.ince.pool import Constraint, listing
 from smellsort.llm import Message, ModelClient, system, user
@@ -33,8 +33,8 @@ class Audit(BaseModel):
     smell: Literal["none", "ambiguous", "incomplete"]
     question: str
     conflicts: list[Conflict]
-    checklist: list[str]
-    may_change: list[str]
+    checklist: list[str] = Field(max_length=12)
+    may_change: list[str] = Field(max_length=12)
 
     def lifted(self, how: str) -> set[int]:
         return {conflict.constraint for conflict in self.conflicts if conflict.lifted == how}

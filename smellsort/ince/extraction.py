@@ -1,6 +1,6 @@
 """The Invariant Extraction Module: updates the pool from one message of the user."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from smellsort.ince.pool import Kind, Pool, Priority, listing
 from smellsort.llm import ModelClient, system, user
@@ -30,7 +30,7 @@ class Statement(BaseModel):
     kind: Kind
     lasting: bool
     priority: Priority
-    replaces: list[int]
+    replaces: list[int] = Field(max_length=5)  # Unbounded, a small model counts on until it is cut off.
 
 
 class Withdrawal(BaseModel):

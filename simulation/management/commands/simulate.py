@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from simulation.runs import actions
 from simulation.runs.planning import plan_launch
-from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TURNS, Settings
+from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TRIES, MOST_TURNS, Settings
 from simulation.tasks.reading import read_tasks
 from simulation.tasks.task import LEVELS
 from simulation.tracks.registry import TRACKS
@@ -19,7 +19,13 @@ from workspace.projects.actions import get_or_create_project
 if TYPE_CHECKING:
     from simulation.runs.scores import Report
 
-_RANGES = {"max_turns": MOST_TURNS, "max_repairs": MOST_REPAIRS, "seed": MOST_SEED, "temperature": 2}
+_RANGES = {
+    "max_turns": MOST_TURNS,
+    "max_repairs": MOST_REPAIRS,
+    "answer_tries": MOST_TRIES,
+    "seed": MOST_SEED,
+    "temperature": 2,
+}
 
 
 class Command(SmellsortCommand):
@@ -43,6 +49,7 @@ class Command(SmellsortCommand):
         add("--max-turns", type=count, metavar="N", help="of one task (default: 11)")
         add("--temperature", type=float, metavar="T", help="of the model under test (default: 0)")
         add("--reply-tokens", type=count, metavar="N", help="the most tokens in one reply")
+        add("--answer-tries", type=count, metavar="N", help="for a valid answer of the judge or an agent (default: 3)")
         add("--seed", type=int, metavar="N", help="passed to the endpoints (default: 1)")
         add_cap_options(parser)
         add("--estimate", action="store_true", help="only say what would be sent where")
@@ -93,7 +100,7 @@ class Command(SmellsortCommand):
 def _check_usage(options: dict[str, Any], arm: str) -> None:
     for name, most in _RANGES.items():
         if options[name] is not None and not (math.isfinite(options[name]) and 0 <= options[name] <= most):
-            raise usage_error(f"--{name.replace('_', '-')} must lie between 0 and {most}.")
+            raise usage_error(f"--{name.replace('_', '-')} must not be negative or above {most}.")
     if arm == "baseline" and (options["without"] or options["agent"] or options["max_repairs"] is not None):
         raise usage_error("--without, --agent and --max-repairs are about InCE. Add --ince or --paired.")
 
