@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from corpus.files import statements
 from corpus.files.disclosure import Disclosure
-from corpus.files.tables import WORKBOOK, Table
+from corpus.files.tables import MOST_WORKBOOK_ROWS, WORKBOOK, Table, fit_a_workbook
 from corpus.report.sections import positives_table, sources_table
 from corpus.splits.stratify import SPLITS
 from smellsort.tables import markdown_escape, markdown_table
@@ -17,7 +17,7 @@ _HUB_LICENCES = (
     *(f"cc-by{terms}-4.0" for terms in ("", "-sa", "-nc", "-nd", "-nc-sa", "-nc-nd")),
 )
 _OTHER_FILES = (
-    (f"{WORKBOOK}, spreadsheets/*.csv", "The tables, but for sessions. Excel cuts a text at 32,767 characters."),
+    ("spreadsheets/*.csv", "The tables, but for sessions. A text that looks like a formula starts with an apostrophe."),
     ("fine-tuning/*.jsonl", "OpenAI chat examples: a session up to a settled turn, and that turn's labels."),
     ("codebook/", "The codes with their rules, to read and to import elsewhere."),
     ("methods/", "The methods report, and its tables in Markdown and LaTeX."),
@@ -78,7 +78,10 @@ def _body(disclosure: Disclosure, tables: list[Table]) -> Iterator[str]:
     yield markdown_escape(f"{of_labels} Each text stays under its source's licence. Real chats can be offensive.")
     yield "## Files"
     described = [(f"{table.path('jsonl')}, .parquet", f"{table.description} {table.rows:,} rows.") for table in tables]
-    yield markdown_table(["File", "Holds"], [*described, *_OTHER_FILES])
+    workbook = "The same as the CSV files. A text is cut at Excel's limit of 32,767 characters."
+    if not fit_a_workbook(tables):
+        workbook = f"Not written: the tables have more than {MOST_WORKBOOK_ROWS:,} rows. Use the CSV files."
+    yield markdown_table(["File", "Holds"], [*described, *_OTHER_FILES, (WORKBOOK, workbook)])
     yield "## Columns of the turns"
     yield markdown_table(["Column", "Meaning"], [(c.name, c.description.replace("`", "")) for c in tables[0].columns])
     by = f" by {options.creator}" if options.creator else ""

@@ -17,6 +17,8 @@ from corpus.splits.stratify import SPLITS
 from smellsort.tables import write_csv, write_xlsx
 
 WORKBOOK = "spreadsheets/release.xlsx"
+# A larger workbook takes longer to write than all other files together.
+MOST_WORKBOOK_ROWS = 50_000
 _ROW_GROUP_BYTES = 4 << 20
 # JSON allows these raw, but many readers take them for the end of a line.
 _LINE_BREAKS = {separator.encode(): f"\\u{ord(separator):04x}".encode() for separator in "\x85\u2028\u2029"}
@@ -45,9 +47,14 @@ def write_tables(disclosure: Disclosure, folder: Path, progress: Callable[[int],
     for table in sheets:
         with (folder / table.path("csv")).open("wb") as file:
             write_csv(file, *_sheet(table, folder))
-    with (folder / WORKBOOK).open("wb") as file:
-        write_xlsx(file, {table.name: _sheet(table, folder) for table in sheets})
+    if fit_a_workbook(tables):
+        with (folder / WORKBOOK).open("wb") as file:
+            write_xlsx(file, {table.name: _sheet(table, folder) for table in sheets})
     return tables
+
+
+def fit_a_workbook(tables: list[Table]) -> bool:
+    return sum(table.rows for table in tables if table.fits_a_sheet) <= MOST_WORKBOOK_ROWS
 
 
 def _tables(disclosure: Disclosure) -> list[Table]:

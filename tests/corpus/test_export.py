@@ -100,6 +100,13 @@ def test_text_stays_text(team, tmp_path):
     assert not [name for name in exported.holding("<i>") if name.startswith("methods/")]
 
 
+def test_a_release_too_large_for_a_workbook_says_so(pilot, tmp_path, monkeypatch):
+    monkeypatch.setattr("corpus.files.tables.MOST_WORKBOOK_ROWS", 10)
+    files = Exported(tmp_path).files
+    assert "spreadsheets/release.xlsx" not in files and "spreadsheets/train.csv" in files
+    assert b"Not written" in files["README.md"]
+
+
 def test_fine_tuning_examples_end_at_the_labelled_turn(team, tmp_path):
     add_chats(team.project, ["a"])
     add_round(team.project, "pilot", [*both("a", 1), *both("a", 2, "code_rollback", 1), *both("a", 3)])
