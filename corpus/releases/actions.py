@@ -3,7 +3,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator.models import Round
@@ -15,7 +15,8 @@ from corpus.releases.planning import make_plan
 from corpus.releases.queries import ARCHIVE_JOB, FREEZE_JOB, release_jobs
 from corpus.releases.records import as_text, erase_words, parse_record
 from corpus.releases.terms import WITHDRAWN
-from ingest.models import Conversation, Source
+from ingest.models import Source
+from ingest.sources.queries import conversations_touched
 from smellsort.errors import InputError
 from workspace.jobs.actions import enqueue
 from workspace.models import Job, Member, Project
@@ -80,7 +81,7 @@ def erase_source(*, source: Source) -> int:
     Labels and splits stay. The packed files are deleted, and can be written again without the text.
     """
     Project.objects.select_for_update(no_key=True).get(pk=source.project_id)
-    chats = Conversation.objects.filter(Q(source=source) | Q(pk__in=source.added_turns.values("conversation")))
+    chats = conversations_touched(source)
     marked = 0
     for release in Release.objects.filter(project=source.project_id).select_for_update():
         manifest = release.manifest

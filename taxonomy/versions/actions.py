@@ -8,6 +8,7 @@ from django.db.models import TextChoices
 from django.utils import timezone
 
 from ingest.models import Source
+from ingest.sources.queries import conversations_touched
 from smellsort.codebook import Codebook, builtin_codebook, read_codebook
 from smellsort.codebook.files import MAX_FILE_BYTES
 from smellsort.errors import InputError, RefusedError, StaleError
@@ -127,4 +128,4 @@ def discard_draft(*, actor: Member, version: TaxonomyVersion) -> None:
 def erase_examples(*, source: Source) -> None:
     """The one change that a published version allows: a withdrawn source's text goes."""
     examples = CodeExample.objects.filter(code__version__project=source.project_id)
-    examples.filter(conversation_key__in=source.conversations.values("key")).update(text=ERASED, why="")
+    examples.filter(conversation_key__in=conversations_touched(source).values("key")).update(text=ERASED, why="")

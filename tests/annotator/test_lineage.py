@@ -24,7 +24,8 @@ def test_labels_of_a_split_code_are_listed_until_a_later_round_has_looked(team):
         (3, ["same_code", "same_advice"])
     ]
     asked = ["same_code", "same_advice", "invented_api"]
-    assert client.get(team.url("lineage")).context["lineage"].to_ask == asked
+    top_up = client.get(team.url("lineage")).context["top_up"]
+    assert client.get(f"{team.url('round-create')}?{top_up}").context["form"]["code_keys"].value() == asked
 
     options = {"version": version, "earlier_round": round, "code_keys": asked, "raters_per_session": 1}
     rate_all(

@@ -158,5 +158,5 @@ def test_the_api_builds_and_publishes_a_taxonomy_whose_text_stays_text(team):
 
     assert published["number"] == 1
     assert [(code["key"], code["examples"]) for code in published["codes"]] == [("script_x", []), ("q", []), ("p", [])]
-    for url in (team.url("version", pk), team.url("version-file", pk, "html")):
+    for url in (team.url("version", pk), *(team.url("version-file", pk, kind) for kind in ("html", "svg"))):
         assert "&lt;script&gt;x" in client.get(url).text

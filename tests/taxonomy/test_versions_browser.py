@@ -29,6 +29,8 @@ def test_an_expert_revises_the_taxonomy_and_sees_which_labels_need_another_look(
     inspect(page, "version-publish")
     page.get_by_role("button", name="Publish").click()
 
+    page.get_by_role("link", name="Tree figure").click()
+    inspect(page, "version-figure")
     page.get_by_role("link", name="Changes").click()
     expect(page.get_by_role("row", name="Code Rollback reworded")).to_be_visible()
     page.get_by_role("link", name="Labels that need another look").click()
