@@ -77,6 +77,18 @@ def test_experts_never_overwrite_each_other_unawares_and_a_retry_stores_once(tea
     assert (outcomes(round), Verdict.objects.count()) == ([("unresolved", [])], 2)
 
 
+def test_a_stale_page_comes_back_with_the_other_verdict_and_what_was_typed(team):
+    round = opened_round(team, ann="r", bob="-")
+    theirs = decide(team, round, 1, [ROLLBACK], reason="It is the old fault.")
+    url = team.url("adjudication-turn", theirs.item_id, 1)
+
+    page = client_for(team.owner).post(url, {"reason": "The user asked."}, format="multipart").content.decode()
+
+    assert all(text in page for text in ("in the meantime", "It is the old fault.", "The user asked."))
+    assert f'name="replaces" value="{theirs.pk}"' in page
+    assert Verdict.objects.get() == theirs
+
+
 def test_majority_vote_is_a_choice_that_leaves_ties_and_verdicts(team):
     round = opened_round(team, ann="r r v", bob="r - v", cy="- . -")
     decide(team, round, 3, [])
