@@ -41,9 +41,8 @@ def _is_set(value: object) -> bool:
 def filtered_conversations(
     project: Project, filters: Filters, *, window: Window | None = None, is_language_rare: bool = False
 ) -> QuerySet[Conversation]:
-    """`window` and `is_language_rare` are hints that make a page of a large project quick."""
-    is_search_alone = set(filters.as_json()) == {"query"}
-    found = _by_conversation(project, filters, window if is_search_alone else None).filter(_turn_range(filters))
+    """With a `window`, some of the search's matches may be left out. `is_language_rare` only picks the faster query."""
+    found = _by_conversation(project, filters, window).filter(_turn_range(filters))
     if not filters.programming_language:
         return found
     sessions = Session.objects.filter(_uses(filters.programming_language), is_current=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.db.models import QuerySet
 from django.db.models.functions import Substr
@@ -16,6 +17,7 @@ from workspace.models import Project
 
 COUNT_UP_TO = 1000
 _CONTEXT = 90
+_WIDER = 20
 
 
 @dataclass
@@ -30,8 +32,14 @@ class Listed:
 
 
 def matches(project: Project, census: Census, filters: Filters, window: Window) -> QuerySet[Conversation]:
+    """The conversations that pass, or at least as many of them as the window asks for."""
     is_rare = census.programming_languages[filters.programming_language] * 100 < census.conversations
-    return filtered_conversations(project, filters, window=window, is_language_rare=is_rare)
+    within = partial(filtered_conversations, project, filters, is_language_rare=is_rare)
+    if not filters.query or set(filters.as_json()) == {"query"}:
+        return within(window=window)
+    # Other filters thin the search's matches out, so a wider window is tried before all of them.
+    wide = within(window=window._replace(limit=window.limit * _WIDER))
+    return wide if wide.values("pk")[: window.limit].count() == window.limit else within()
 
 
 def match_count(project: Project, census: Census, filters: Filters) -> tuple[int, bool]:

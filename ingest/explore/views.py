@@ -30,7 +30,8 @@ def conversation_list(request: HttpRequest, member: Member) -> HttpResponse:
     page = page_of(request, found, size=PAGE_SIZE)
     if filters.query and not page.rows and (named := project.conversations.filter(key=filters.query).first()):
         return redirect(project_url("conversation", project, named.pk))
-    count, is_exact = match_count(project, census, filters)
+    is_all_shown = not (page.before or page.after) and bool(page.rows)
+    count, is_exact = (len(page.rows), True) if is_all_shown else match_count(project, census, filters)
     context = {
         "form": form,
         "filters": filters,

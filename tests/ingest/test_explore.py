@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from ingest.explore import census, views
+from ingest.explore import census, listing, views
 from ingest.explore.filters import Filters, filtered_conversations
 from ingest.explore.funnel_counts import funnel
 from ingest.explore.index import index_of
@@ -88,13 +88,19 @@ def test_a_missing_index_is_rebuilt_and_the_page_says_so(team, source):
     ]
 
 
-def test_a_search_pages_both_ways(team, monkeypatch):
+@pytest.mark.parametrize(("more", "wider"), [({}, 20), ({"max_turns": 1}, 20), ({"max_turns": 1}, 0)])
+def test_a_search_pages_both_ways(team, monkeypatch, more, wider):
+    monkeypatch.setattr(listing, "_WIDER", wider)
     monkeypatch.setattr(views, "PAGE_SIZE", 2)
     make_source(team.project, [chat(str(n), "odd" if n % 2 else "even", "") for n in range(10)])
     run_unclaimed_jobs()
 
     def page(**place):
-        return client_for(team.expert).get(team.url("conversation-list"), {"query": "odd", **place}).context["page"]
+        return (
+            client_for(team.expert)
+            .get(team.url("conversation-list"), {"query": "odd", **more, **place})
+            .context["page"]
+        )
 
     second = page(after=page().after)
     pages = [second, page(after=second.after), page(before=second.before)]
