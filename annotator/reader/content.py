@@ -12,8 +12,8 @@ from smellsort.errors import InputError
 from smellsort.rendering import Snippet, changes, most_similar, render_diff, snippets
 from smellsort.rendering.diff import count_changes
 
-# Colouring is the slow part of rendering, so the turns after this much text get theirs when they come into view.
-COLOURED_CHARACTERS = 12_000
+# Colouring is the slow part of rendering, so the turns after the first screenful get theirs as they come near.
+COLOURED_CHARACTERS = 2_500
 
 
 def session_content(assignment: Assignment) -> dict[str, Any]:

@@ -150,7 +150,7 @@ def _chosen_sessions(round: Round, sessions: Sequence[Session] | None, *, only_n
     if sessions is not None:
         ids = list(dict.fromkeys(session.pk for session in sessions))
     elif round.earlier_round:
-        kept = round.earlier_round.items.filter(excluded_reason="")
+        kept = round.earlier_round.items.filter(excluded_reason="", session__conversation__source__withdrawn_at=None)
         ids = list(kept.order_by("position").values_list("session", flat=True))
     elif round.sample:
         draws = round.sample.draws.filter(session__conversation__source__withdrawn_at=None)

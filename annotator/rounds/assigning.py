@@ -15,7 +15,7 @@ BATCH = 500
 
 def fill_places(round: Round, *, item: RoundSession | None = None, by_work_left: bool = False) -> None:
     """Gives the free places of one session, or of all, to the raters with the least work in all, or the least left."""
-    items = round.items.filter(excluded_reason="", locked_at=None)
+    items = round.items.filter(excluded_reason="", locked_at=None, session__conversation__source__withdrawn_at=None)
     if item:
         items = items.filter(pk=item.pk)
     vacancies = _vacancies(round, items)

@@ -109,7 +109,7 @@ class RoundForm(NewRoundForm):
             f"earlier_round:{round.pk}": round for round in rounds
         }
         groups = [
-            ("Samples", [(f"sample:{sample.pk}", f"{sample} ({sample.size:,} sessions)") for sample in samples]),
+            ("Samples", [(f"sample:{sample.pk}", f"{sample} (n = {sample.size:,})") for sample in samples]),
             ("Take over from a round", [(f"earlier_round:{round.pk}", round.name) for round in rounds]),
         ]
         self._set_choices("sessions", [group for group in groups if group[1]])

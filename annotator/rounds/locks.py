@@ -25,6 +25,8 @@ def lock_reason(assignment: Assignment) -> str:
         return "This session was excluded from the round."
     if item.locked_at:
         return "This session has gone to adjudication."
+    if assignment.state == Assignment.State.OPEN:
+        return ""  # Someone who has finished holds none of these.
     if item.round.is_calibration and assignment.state == Assignment.State.SUBMITTED:
         return "You have seen this session's gold answer."
     if not RoundRater.objects.filter(round=item.round_id, rater=assignment.rater_id, finished_at=None).exists():

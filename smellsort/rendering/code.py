@@ -15,8 +15,8 @@ def code_figure(source: Source, lines: Sequence[Span], highlighter: Highlighter,
     start, end = (lines[0][0], lines[-1][1]) if lines else (0, 0)
     colours = highlighter.colours("".join(source.text[low:high] for low, high in lines), tag)
     rows = [
-        f'<span class="line" data-o="{line[0]}">{html}</span>'
-        for line, html in zip(lines, coloured_lines(source, lines, colours), strict=True)
+        f'<span class="line" data-n="{index + 1}" data-o="{lines[index][0]}">{html}</span>'
+        for index, html in enumerate(coloured_lines(source, lines, colours))
     ]
     shown = _lines_shown(lines)
     body = "".join(rows[:shown])

@@ -18,6 +18,8 @@ class Source:
 
     def html(self, start: int, end: int) -> str:
         """The escaped stretch, with its quoted parts marked."""
+        if not self._quote_edges:
+            return escaped(self.text[start:end])
         pieces, edges = [], self._quote_edges
         index = bisect_right(edges, start)
         while start < end:

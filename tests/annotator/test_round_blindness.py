@@ -39,8 +39,8 @@ def everything_seen(client, urls):
     }
 
 
-def routes_that_tell(team, viewer, round):
-    client, urls = client_for(viewer), list(addresses(team, round))
+def routes_that_tell(team, viewer, round, only=None):
+    client, urls = client_for(viewer), only or list(addresses(team, round))
     before = everything_seen(client, urls)
     theirs = Assignment.objects.get(rater=team.second_annotator)
     mark = Mark.objects.get(rating__assignment=theirs)
@@ -71,7 +71,8 @@ def test_no_route_tells_an_owner_who_rates_until_they_finish(team):
     assert routes_that_tell(team, team.owner, round) == []
 
     finish_round(actor=team.owner, round=round)
-    assert f"{team.url('round-notes', round.pk)}?round={round.pk}" in routes_that_tell(team, team.owner, round)
+    notes = [team.url("round-notes", round.pk)]
+    assert routes_that_tell(team, team.owner, round, only=notes) == notes
 
 
 @pytest.mark.parametrize(("role", "rates", "sees"), [("annotator", True, 1), ("expert", True, 1), ("expert", False, 2)])

@@ -14,7 +14,7 @@ export function showBar(reader) {
   byId("forward").disabled = !queue.neighbour(sheet, 1);
   byId("undo").disabled = !sheet?.canUndo;
   byId("skip").disabled = !sheet?.isEditable || sheet.state !== "open";
-  byId("submit").disabled = !sheet || Boolean(sheet.refusal) || reader.isSettling;
+  byId("submit").disabled = !reader.maySubmit;
   byId("submit").firstChild.textContent = sheet ? submitLabel(sheet, setup) : "Submit";
   const isRefused = queue.sheets.some((known) => known.refusal);
   const unsaved = isRefused ? ["error", "Not saved"] : reader.saving.holdsTypedText ? ["", "Saving…"] : null;

@@ -18,7 +18,7 @@ export class Inspector {
     byId("add-remark").onclick = () => this.#focusRemark();
     byId("rules").onclick = () => this.toggleRules();
     byId("code-search").oninput = () => this.#filterCodes();
-    byId("code-search").onkeydown = (event) => event.key === "Enter" && !event.isComposing && this.#takeFoundCode(event);
+    byId("code-search").addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && this.#takeFoundCode(event));
   }
 
   get #entries() {

@@ -4,7 +4,8 @@ import { bindKeys } from "../keys.js";
 import { Reader, togglePrompts } from "./reader.js";
 
 const IDLE_AFTER_MS = 120_000;
-const JUMP_SETTLES_MS = 300;
+// The scrolling that comes with picking a turn must not pick another.
+const PICK_HOLDS_MS = 300;
 
 const byId = (id) => document.getElementById(id);
 const setup = pageData("reader-setup");
@@ -34,8 +35,8 @@ const answering = [
   { keys: ["f"], does: "Flag the turn as unsure", run: () => reader.marking.toggleDoubt() },
   { keys: ["d", "D"], does: "Show code as a diff: against its earlier version, or a turn that you pick", run: (key) => (key === "d" ? reader.diffs.toggleOn(reader.sheet.turn) : reader.diffs.compareOn(reader.sheet.turn)) },
   { keys: ["z"], does: "Unfold or fold the turn's long code and tool steps", run: () => reader.transcript.toggleFolds() },
-  { keys: ["p"], does: "Show the prompts in full beside the session", run: togglePrompts },
-  { keys: ["Escape"], whileTyping: true, does: "Leave a note", run: () => byId("session").focus({ preventScroll: true }) },
+  { keys: ["p"], does: "Widen the list of prompts beside the session", run: togglePrompts },
+  { keys: ["Escape"], whileTyping: true, does: "Stop typing, so that the keys work again", run: () => byId("session").focus({ preventScroll: true }) },
   { keys: ["Enter"], does: "Submit, and open the next session", run: (_, event) => event.repeat || reader.submit() },
   { keys: ["Ctrl+Enter"], whileTyping: true, does: "The same, from within a note", run: (_, event) => event.repeat || reader.submit() },
   { keys: ["s"], does: "Skip the session, with a reason", run: () => reader.skip() },
@@ -61,7 +62,9 @@ let isSelecting = false;
 byId("session").addEventListener("pointerdown", ({ target }) => {
   const turn = target.closest("article.turn");
   isSelecting = Boolean(turn) && !target.closest("button, summary");
-  if (turn) reader.goToTurn(Number(turn.dataset.turn), { scroll: false });
+  if (!turn) return;
+  reader.pickedAt = performance.now();
+  reader.goToTurn(Number(turn.dataset.turn), { scroll: false });
 });
 document.addEventListener("pointerup", () => {
   // The browser settles a click's selection after this event.
@@ -69,11 +72,17 @@ document.addEventListener("pointerup", () => {
   isSelecting = false;
 });
 
+let scrolledTo = 0;
 addEventListener("scroll", () => {
+  const isScrollingDown = scrollY > scrolledTo;
+  scrolledTo = scrollY;
   const isBusy = isSelecting || !getSelection().isCollapsed || document.activeElement.matches("textarea") || document.querySelector("dialog");
-  if (!reader.sheet || isBusy || performance.now() - reader.jumpedAt < JUMP_SETTLES_MS) return;
-  reader.goToTurn(reader.transcript.turnInView(), { scroll: false });
+  if (!reader.sheet || isBusy || performance.now() - reader.pickedAt < PICK_HOLDS_MS) return;
+  reader.goToTurn(reader.transcript.turnInView(isScrollingDown), { scroll: false });
 }, { passive: true });
+
+// What sticks under the bar, and what is scrolled to, must clear the notices too.
+new ResizeObserver(() => document.documentElement.style.setProperty("--notices-height", `${byId("notices").offsetHeight}px`)).observe(byId("notices"));
 
 let activeAt = Date.now();
 for (const type of ["keydown", "pointermove", "scroll"]) addEventListener(type, () => (activeAt = Date.now()), { passive: true });

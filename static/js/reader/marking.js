@@ -5,15 +5,16 @@ import { pickTurn } from "./prompts.js";
 import { NO_QUOTE, newMark } from "./sheet.js";
 
 export class Marking {
-  #codes; #sheet; #transcript; #diffs; #onChange; #active = null;
+  #codes; #sheet; #transcript; #diffs; #onChange; #onTurn; #active = null;
 
   /** `onChange` gets `{typing}` after each edit, and `{focus}` when a note is to be written. */
-  constructor(codes, transcript, diffs, onChange) {
+  constructor(codes, transcript, diffs, { onChange, onTurn }) {
     this.#codes = codes;
     this.#sheet = transcript.sheet;
     this.#transcript = transcript;
     this.#diffs = diffs;
     this.#onChange = onChange;
+    this.#onTurn = onTurn;
   }
 
   /** The mark that a quote, a note or an earlier turn goes to: the last one touched on this turn. */
@@ -110,7 +111,7 @@ export class Marking {
   /** Makes the selection's turn the current one, since the selection may have been made with the browser's Find. */
   #selection() {
     const quote = selectedQuote(this.#transcript.root);
-    if (quote) this.#sheet.turn = quote.turn;
+    if (quote) this.#onTurn(quote.turn);
     return quote;
   }
 

@@ -16,7 +16,7 @@ const SETTLE_MS = 400;
 const byId = (id) => document.getElementById(id);
 
 export class Reader {
-  sheet = null; isSettling = false; earlierRefusals = []; jumpedAt = 0;
+  sheet = null; isSettling = false; earlierRefusals = []; pickedAt = 0;
   #moves = 0; #cameFrom = null;
 
   constructor(setup) {
@@ -64,9 +64,15 @@ export class Reader {
     this.#retrace(() => this.sheet.redo());
   }
 
+  get maySubmit() {
+    const { sheet } = this;
+    const awaitsGold = this.setup.isCalibration && sheet?.state === "submitted" && !sheet.gold;
+    return Boolean(sheet) && !sheet.refusal && !this.isSettling && !awaitsGold;
+  }
+
   submit() {
     const sheet = this.sheet;
-    if (!sheet || sheet.refusal || this.isSettling) return;
+    if (!this.maySubmit) return;
     if (sheet.locked || (sheet.state === "submitted" && !sheet.isRevised)) return this.#leave();
     if (this.#stopsAtUnfinished()) return;
     this.saving.submit(sheet);
@@ -153,7 +159,7 @@ export class Reader {
     if (!sheet) return this.#refresh();
     this.transcript = new Transcript(sheet, `${this.setup.assignmentsUrl}${sheet.id}/`, (turn) => this.goToTurn(turn));
     this.diffs = new Diffs(this.transcript);
-    this.marking = new Marking(this.setup.codes, this.transcript, this.diffs, (options) => this.#edited(options));
+    this.marking = new Marking(this.setup.codes, this.transcript, this.diffs, { onChange: (options) => this.#edited(options), onTurn: (turn) => this.goToTurn(turn, { scroll: false }) });
     const widen = element("button", { class: "button quiet small", onclick: togglePrompts }, element("span", {}, "Prompts"), element("kbd", {}, "p"));
     byId("outline").replaceChildren(widen, ...this.transcript.links.values());
     byId("session").replaceChildren(this.transcript.root);
@@ -166,7 +172,7 @@ export class Reader {
   }
 
   #scrollToCurrent() {
-    this.jumpedAt = performance.now();
+    this.pickedAt = performance.now();
     this.transcript.scrollToCurrent();
   }
 

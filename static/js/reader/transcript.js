@@ -5,11 +5,17 @@ import { rangesOf } from "./offsets.js";
 
 const LONG_SESSION = 25;
 const PROMPT_CHARACTERS = 4000;
-const READING_LINE = 0.4;
+// Shares of the window's height. A turn stays current until it has scrolled past one of them.
+const UPPER_LINE = 0.3;
+const LOWER_LINE = 0.8;
 
 /** The server's renderer has escaped the chat's text. */
 export function fromServer(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+function textOf(block) {
+  return block.matches("figure") ? [...block.querySelectorAll(".line")].map((line) => line.textContent).join("") : block.textContent;
 }
 
 export class Transcript {
@@ -30,7 +36,7 @@ export class Transcript {
 
   promptOf(number) {
     const blocks = this.turns.get(number).querySelectorAll(".prompt .message > :is(.literal, figure, p)");
-    const texts = [...blocks].slice(0, 20).map((block) => (block.querySelector(".lines") ?? block).textContent.trimEnd());
+    const texts = [...blocks].slice(0, 20).map((block) => textOf(block).trimEnd());
     return texts.join("\n").slice(0, PROMPT_CHARACTERS);
   }
 
@@ -72,10 +78,11 @@ export class Transcript {
   }
 
   /** The turn that someone who scrolls is reading. */
-  turnInView() {
-    const line = scrollY < 10 ? 0 : innerHeight * READING_LINE;
-    const [number] = [...this.turns].find(([, turn]) => turn.getBoundingClientRect().bottom > line) ?? [this.sheet.data.turns.at(-1)];
-    return number;
+  turnInView(isScrollingDown) {
+    const { turn: current, data } = this.sheet;
+    const box = (number) => this.turns.get(number).getBoundingClientRect();
+    if (isScrollingDown) return data.turns.find((number) => number >= current && box(number).bottom > innerHeight * UPPER_LINE) ?? data.turns.at(-1);
+    return (scrollY > 0 && data.turns.findLast((number) => number <= current && box(number).top < innerHeight * LOWER_LINE)) || data.turns[0];
   }
 
   toggleFolds() {
