@@ -1,8 +1,5 @@
-from collections.abc import Mapping
-
 from django import forms
 
-from annotator.imports.table import COLUMNS
 from workspace.models import Member
 
 
@@ -15,8 +12,3 @@ class LabelUploadForm(forms.Form):
         initial=Member.Kind.PERSON,
         widget=forms.RadioSelect,
     )
-
-
-def chosen_columns(data: Mapping[str, object]) -> dict[str, str]:
-    """The headers that were picked in the preview, if it was shown."""
-    return {column.key: str(data[name]) for column in COLUMNS if (name := f"column_{column.key}") in data}

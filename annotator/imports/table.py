@@ -1,16 +1,15 @@
 """Reading a table of labels: a row for each code that a rater put on a turn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import NamedTuple
 
 from smellsort.agreement import NO_LABEL
 from smellsort.agreement.layouts import ANNOTATOR, CONVERSATION, LABEL, TURN
 from smellsort.codebook import Codebook
 from smellsort.errors import InputError
-from smellsort.tables import Column, ColumnError, Row, open_table
-from smellsort.tables.columns import folded, match_columns
+from smellsort.tables import Column, Row, open_table
+from smellsort.tables.columns import folded
 from smellsort.tables.reading import TableSource
 from workspace.names import checked_name
 
@@ -133,23 +132,3 @@ def _earlier_turn(row: Row, rated: Rated, file: LabelFile) -> int | None:
         f"“{row['earlier_turn'][:40]}” is not a turn before turn {rated.turn}. The label is stored without it."
     )
     return None
-
-
-class Preview(NamedTuple):
-    headers: list[str]
-    rows: list[tuple[str, ...]]
-    columns: list[tuple[Column, str]]  # Each with the header that it seems to have.
-
-
-def preview(source: TableSource) -> Preview:
-    try:
-        return _preview(source, COLUMNS)
-    except ColumnError:
-        return _preview(source)
-
-
-def _preview(source: TableSource, *layouts: Sequence[Column]) -> Preview:
-    with open_table(source, *layouts) as table:
-        found = {key: table.headers[at] for key, at in match_columns(table.headers, COLUMNS, {}).items()}
-        rows = [row.cells for row in islice(table, 5)]
-        return Preview(table.headers, rows, [(column, found.get(column.key, "")) for column in COLUMNS])
