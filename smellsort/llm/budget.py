@@ -46,7 +46,7 @@ class Estimate:
 class Budget:
     """Counts paid calls and tokens over any number of clients and threads. Resumed work passes in what it has spent.
 
-    The cap on calls is exact. That on tokens can be passed by the replies that are under way when it is reached.
+    The cap on calls is never passed. That on tokens can be passed by the replies that are under way when it is reached.
     """
 
     def __init__(

@@ -6,7 +6,7 @@ from tests.commands import smellsort
 from tests.scripted_model import KEY, bad_key, no_quota, outage
 from tests.simulation.builders_runs import cast
 from tests.simulation.builders_tasks import ADD, SUBTRACT, humaneval, own_task, wildbench, write_tasks
-from workspace.models import Project
+from workspace.models import Project, StoredReply
 
 pytestmark = pytest.mark.django_db
 PROMISED = ("model", "ince", "tasks", "unscored", "success_rate", "turns_to_success", "test_pass_rate")
@@ -69,12 +69,14 @@ def test_a_stopped_run_resumes_without_paying_twice(tmp_path, endpoint, answer, 
     assert (stopped.status, stopped.stdout) == (1, "")
     assert cause in stopped.stderr
     assert KEY not in stopped.stderr
+    paid = StoredReply.objects.count()
+    assert 0 < paid <= 4
     endpoint.script(cast)
     endpoint.requests.clear()
     assert headline(simulate(tasks, "--model", "weak")) == [["weak", False, 2, 0, 1.0, 2.0, None]]
-    assert (len(endpoint.requests), Run.objects.count()) == (2 * 5 - 4, 1)
+    assert (len(endpoint.requests), Run.objects.count()) == (10 - paid, 1)
     simulate(tasks, "--model", "weak")
-    assert (len(endpoint.requests), Run.objects.count()) == (6 + 10, 2)
+    assert (len(endpoint.requests), Run.objects.count()) == (20 - paid, 2)
 
 
 def test_unscored_tasks_are_counted_apart_and_can_be_tried_again(tmp_path, endpoint):

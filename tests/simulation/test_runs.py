@@ -2,11 +2,12 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from ingest.explore.filters import Filters, filtered_sessions
 from simulation.models import Outcome, Run
 from simulation.runs.actions import erase_transcripts
 from tests.scripted_model import outage
 from tests.simulation.builders_runs import cast, make_runs
-from tests.simulation.builders_tasks import wildbench
+from tests.simulation.builders_tasks import own_task, wildbench
 from tests.team import client_for
 from workspace.endpoints.actions import erase_replies
 from workspace.jobs.workers import run_unclaimed_jobs
@@ -50,3 +51,18 @@ def test_a_run_goes_with_its_source(team, endpoint):
     [run] = make_runs(team, [wildbench(1)], "good")
     run.source.delete()
     assert not Run.objects.exists()
+
+
+def test_the_interactive_tracks_pages_show_the_experience_and_the_tests(team, endpoint, sandbox):
+    [run] = make_runs(team, [own_task()], "weak", track="interactive")
+    expert = client_for(team.expert)
+    overview = expert.get(team.url("simulation", run.pk)).text
+    assert all(part in overview for part in ("Novice user", "Needless questions", "bubblewrap"))
+    transcript = expert.get(team.url("simulation-transcript", run.outcomes.first().pk)).text
+    assert all(part in transcript for part in ("It REQUIRES-SUM.", "2 of 2 passed"))
+
+
+def test_transcripts_stay_out_of_samples_unless_they_are_chosen(team, endpoint):
+    [run] = make_runs(team, [wildbench(1)], "weak")
+    assert not filtered_sessions(team.project, Filters()).exists()
+    assert filtered_sessions(team.project, Filters(source=run.source_id)).count() == 1
