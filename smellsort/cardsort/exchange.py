@@ -1,8 +1,9 @@
 """Sorts as files: the long table (item, annotator, label) and the layout of kardSort and the `cardsort` package."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import NamedTuple
@@ -28,6 +29,27 @@ class SortsFile:
     sorts: Sorts
     skipped: list[dict[str, str]]
     """The `file`, `where` and `reason` of each row that could not be used."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """Names that count as two and may be one, mistyped."""
+        groups: dict[str, Iterable[str]] = {"sorters": self.sorts.sorters, "cards": self.sorts.cards}
+        for sorter, placed in self.sorts.piles.items():
+            groups[f"piles of {sorter}"] = sorted(set(map(pile_text, placed.values())))
+        return [
+            f"“{one}” and “{other}” are spelled almost alike, and count as two {kind}."
+            for kind, names in groups.items()
+            for one, other in spelled_alike(names)
+        ]
+
+
+def spelled_alike(names: Iterable[str]) -> list[tuple[str, str]]:
+    """The names that differ only in letter case, letter width or a final full stop."""
+    first: dict[str, str] = {}
+    pairs = [
+        (first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name), name) for name in names
+    ]
+    return [(one, other) for one, other in pairs if one != other]
 
 
 class _Placement(NamedTuple):

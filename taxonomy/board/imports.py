@@ -7,6 +7,7 @@ from typing import IO
 from django.db import transaction
 
 from smellsort import cardsort
+from smellsort.cardsort.exchange import spelled_alike
 from smellsort.codebook.tree import MAX_DEPTH, MAX_NAME_LENGTH
 from smellsort.errors import InputError, RefusedError
 from taxonomy.board.actions import first_layout, new_sort
@@ -26,6 +27,8 @@ def import_file(
     read = cardsort.read_sorts([file], nested=nested, mapping=mapping)
     if read.skipped:
         raise InputError("Nothing was imported. {file}, {where}: {reason}".format(**read.skipped[0]))
+    if alike := spelled_alike(read.sorts.sorters):
+        raise InputError(f"Nothing was imported. “{alike[0][0]}” and “{alike[0][1]}” may be one sorter. Rename one.")
     return import_sorts(actor=actor, iteration=iteration, sorts=read.sorts, kind=kind)
 
 

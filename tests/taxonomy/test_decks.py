@@ -124,6 +124,7 @@ def test_exported_sorts_give_the_same_results_in_a_new_deck(team, layout):
         ("note 9,bob,Code Rollback", "such as “note 9”"),
         ("note 2,bob,Made up", "none of its codes"),
         ("note 2,expert,code_rollback", "expert has a sort"),
+        ("note 2,Ann,Code Rollback", "may be one sorter"),
         (",bob,Code Rollback", "line 3: “item” is empty"),
     ],
 )

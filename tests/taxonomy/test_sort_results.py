@@ -20,7 +20,7 @@ def test_the_command_gives_the_pages_figures_from_the_exported_file(team, tmp_pa
     file = tmp_path / "sorts.csv"
     file.write_bytes(client_for(team.expert).get(team.url("sort-file", iteration.pk, "sorts", "csv")).content)
     on_page, printed = results(team, iteration), smellsort("cardsort", file, "--json").json
-    assert printed.pop("skipped") == []
+    assert printed.pop("skipped") == printed.pop("warnings") == []
     assert printed.items() <= on_page.items()
     differing = adjusted_rand_score(list("aaabbb"), list("aabbbb"))
     assert printed["pair_kappa"]["value"] == pytest.approx((1 + 2 * differing) / 3)

@@ -34,10 +34,12 @@ class Command(SmellsortCommand):
         mapping = {column: options[column] for column in ("item", "annotator", "label") if options[column]}
         read = read_sorts(options["files"], nested=not options["flat"], mapping=mapping)
         analysis = Analysis(read.sorts, options["seed"])
-        document = analysis.as_json(count) | {"skipped": read.skipped}
+        document = analysis.as_json(count) | {"skipped": read.skipped, "warnings": read.warnings}
         if options["out"]:
             _write_files(analysis, count, options["out"])
         self.report(document, "\n".join([*_agreement_lines(analysis), *_consensus_lines(analysis, count)]))
+        for warning in read.warnings:
+            self.warn(warning)
         for skip in read.skipped:
             self.warn(f"Skipped {skip['file']}, {skip['where']}: {skip['reason']}")
         if read.skipped:

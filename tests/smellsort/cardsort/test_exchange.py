@@ -43,6 +43,14 @@ def test_several_files_without_a_sorter_column_are_one_sorter_each(tmp_path):
     assert sorts.piles == {"ann": {"a": ("x",), "b": ("y",)}, "bob": {"a": ("q",), "b": ("p",)}}
 
 
+def test_names_that_may_be_mistyped_get_a_warning():
+    found = read_sorts([b"item,annotator,label\na,ann,Food\nb,ann,food\nc,Ann.,x\n"])
+    assert found.warnings == [
+        "“Ann.” and “ann” are spelled almost alike, and count as two sorters.",
+        "“Food” and “food” are spelled almost alike, and count as two piles of ann.",
+    ]
+
+
 def test_an_unusable_row_is_skipped_and_named():
     found = read_sorts([b"item,annotator,label\na,ann,x\n,ann,x\na,ann,x\n"])
     assert found.sorts.cards == ("a",)
