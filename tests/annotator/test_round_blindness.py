@@ -1,4 +1,4 @@
-"""Reads every route of the site twice, with another rater's marks changed in between. Nothing may differ."""
+"""Tries every project route, changes another rater's marks, and reads again those that answered. None may differ."""
 
 import re
 
@@ -36,6 +36,7 @@ def everything_seen(client, urls):
     return {
         url: CHANGES_BY_ITSELF.sub("", response.getvalue().decode(errors="replace"))
         for url, response in responses.items()
+        if response.status_code not in (404, 405)
     }
 
 
@@ -48,8 +49,9 @@ def routes_that_tell(team, viewer, round, only=None):
     mark.save()
     Rating.objects.filter(assignment=theirs).update(in_doubt=not mark.rating.in_doubt, note=mark.note)
     Submission.objects.filter(assignment=theirs).update(answer=[{"turn": 2, "marks": [{"note": mark.note}]}])
-    after = everything_seen(client, urls)
-    return [url for url in urls if before[url] != after[url]]
+    after = everything_seen(client, before)
+    assert before
+    return [url for url in before if before[url] != after.get(url)]
 
 
 def rated_by_both(team, viewer):
