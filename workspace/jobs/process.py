@@ -43,8 +43,6 @@ def _supervise(stop: threading.Event) -> None:
 def work() -> None:
     import django
 
-    if hasattr(os, "nice"):
-        os.nice(5)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:

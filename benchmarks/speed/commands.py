@@ -1,0 +1,50 @@
+"""Wall time and peak memory of commands."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.deployment import Deployment
+
+PROJECT = ("--project", "benchmark")
+FLOOR = Path(__file__).with_name("floor.py")
+
+
+def report(name: str, figure: str) -> None:
+    print(f"{name:<52}{figure}", flush=True)
+
+
+def measure(deployment: Deployment, name: str, command: list[object]) -> None:
+    os.sync()
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        list(map(str, command)), env=deployment.environment, cwd=deployment.folder, stdout=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{name} ended with status {process.returncode}.")
+    seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    report(name, f"{seconds:8.2f} s {cpu:8.2f} s of CPU {usage.ru_maxrss * 1024 / 1e6:6.0f} MB")
+
+
+def measure_command(deployment: Deployment, *arguments: object) -> None:
+    measure(deployment, str(arguments[0]), [*deployment.command, *arguments])
+
+
+def measure_ingest(deployment: Deployment, corpus: Path) -> None:
+    deployment.enrol(PROJECT[1], "expert")
+    measure_command(deployment, "--help")
+    measure(deployment, "bare sqlite3", [sys.executable, FLOOR, corpus])
+    measure_command(deployment, "import", corpus, *PROJECT)
+    measure_command(deployment, "dump", "conversations", *PROJECT)
+    measure_command(deployment, "split", *PROJECT)
+    indexing = "from workspace.jobs.workers import run_unclaimed_jobs as run; run()"
+    measure(deployment, "search index", [*deployment.command, "shell", "--no-imports", "-c", indexing])
+
+
+def measure_output(deployment: Deployment) -> None:
+    measure_command(deployment, "export", *PROJECT, "--round", "main", "--out", "release")
+    measure_command(deployment, "backup", "backup.zip")
