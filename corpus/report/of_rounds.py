@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from django.db.models import Count
+
 from annotator.adjudication.states import submitted
-from annotator.models import Round, Verdict
+from annotator.models import Round, Suggestion, Verdict
 from corpus.releases.gathering import finished_items, version_of
 from corpus.report.parts import Part, table
-from workspace.features import feature_modules
 from workspace.models import Member, Role
 
 
@@ -77,12 +78,14 @@ def verdicts(rounds: Sequence[Round]) -> Part:
 
 
 def model_raters(rounds: Sequence[Round]) -> Part:
-    """A later app that runs models describes its runs with `model_facts` in a `methods` module."""
-    part = Part()
+    paragraphs = []
     for round in rounds:
-        facts = [fact for module in feature_modules("methods") for fact in module.model_facts(round)]
-        if facts:
-            part += Part([], [table(f"The model in “{round}”", ["Fact", "Value"], facts)])
-        elif submitted(round).filter(rater__kind=Member.Kind.MODEL).exists():
-            part += Part([f"The project has no record of the dates, settings or prompts of the models in “{round}”."])
-    return part
+        if submitted(round).filter(rater__kind=Member.Kind.MODEL).exists():
+            paragraphs.append(f"The project has no record of the settings or prompts of the models in “{round}”.")
+        suggested = Suggestion.objects.filter(item__round=round).values_list("detector").annotate(Count("pk"))
+        paragraphs += [
+            f"Suggestions of the detector “{detector}” shown in “{round}”: {count:,}. Its run in the project has its "
+            "settings."
+            for detector, count in sorted(suggested)
+        ]
+    return Part(paragraphs)

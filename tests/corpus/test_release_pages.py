@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from annotator.rounds.actions import close_round
+from annotator.rounds.suggestions import Suggested, offer_suggestions
 from corpus.models import Release
 from corpus.releases import freezing
 from corpus.releases.actions import start_release
@@ -81,6 +82,10 @@ def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
     team.project.sessions.update(is_current=True)
     sample = draw_sample(project=team.project, actor=team.expert, name="draw", size=2, seed=42)
     round = make_round(team, name="pilot", sessions=None, sample=sample)
+    finding = Suggested(
+        round.items.first().session.turns()[1], "must_not_violation", "It prints", "", "", earlier_turn=1
+    )
+    offer_suggestions(actor=team.expert, round=round, detector="rules", findings=[finding])
     for rater in (team.annotator, team.second_annotator):
         rate_all(rater, round, marked(2, "must_not_violation", earlier_turn=1))
 
@@ -89,6 +94,7 @@ def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
     report = exported.files["methods/report.md"].decode()
     for fact in ("“draw” is 2 of 5 sessions", "with the seed 42", "| Conversations | 5 |", "| 2 annotators | 2 | 2 |"):
         assert fact in report
+    assert "the detector “rules”" in report and all(row["with_suggestions"] for row in exported.turns.values())
     assert r"Must-Not Violate & 6 & 2 & 0 & 33.3\%" in exported.files["methods/tables.tex"].decode()
     assert {(row["sample"], row["inclusion_probability"]) for row in exported.turns.values()} == {("draw", 0.4)}
     assert not exported.holding("annotator-1")

@@ -30,6 +30,8 @@ def test_an_expert_revises_the_taxonomy_and_sees_which_labels_need_another_look(
     page.get_by_role("button", name="Publish").click()
 
     page.get_by_role("link", name="Tree figure").click()
+    page.wait_for_load_state()
+    expect(page.get_by_role("img", name="The tree of codes")).not_to_have_js_property("naturalWidth", 0)
     inspect(page, "version-figure")
     page.get_by_role("link", name="Changes").click()
     expect(page.get_by_role("row", name="Code Rollback reworded")).to_be_visible()
