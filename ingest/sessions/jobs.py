@@ -17,6 +17,7 @@ from workspace.jobs.run import JobRun
 PART_JOB = "ingest.split_part"
 PART_SIZE = 2000
 _LISTED_FAILURES = 500
+_ANSWER_TOKENS = 2000  # A weak model can count on for ever. One that reasons first gets more on the next try.
 
 
 @job_kind(LOCAL_JOB)
@@ -50,7 +51,7 @@ def run_model_split(run: JobRun) -> dict[str, Any]:
     from smellsort.disentangle.llm import split_with_model
 
     model, state = run.params["model"], run.checkpoint
-    client = JobModels(run.job).client(model, purpose="Finding coding sessions")
+    client = JobModels(run.job).client(model, purpose="Finding coding sessions", max_tokens=_ANSWER_TOKENS)
     planned = awaiting_model(run.project, model=model, only_unsure=run.params["only_unsure"]).filter(
         pk__lte=run.params["last"], source__in=run.params["sources"]
     )
