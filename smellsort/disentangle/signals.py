@@ -4,11 +4,13 @@ import math
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import repeat
+from operator import truediv
 
 from smellsort.chat import Turn
 from smellsort.code_blocks import code_blocks, prose
 from smellsort.disentangle import cues
-from smellsort.disentangle.vocabulary import GENERIC, Words, weight
+from smellsort.disentangle.vocabulary import GENERIC, Words, specificity, weighted
 from smellsort.languages import NOT_CODE, OTHER, block_language, code_lines, guess_language
 
 _MOST_CHARACTERS = 6000
@@ -74,11 +76,11 @@ class Signals:
     @cached_property
     def topic(self) -> dict[str, float]:
         """The turn's terms as a vector of length 1, in which the user's own count double."""
-        weights = dict(zip(self.reply_terms, map(weight, self.reply_terms, self.reply_terms.values()), strict=True))
-        for term, count in self.prompt_terms.items():
-            weights[term] = 2 * weight(term, count + self.reply_terms.get(term, 0))
+        weights = weighted(self.reply_terms)
+        asked = weighted({term: count + self.reply_terms.get(term, 0) for term, count in self.prompt_terms.items()})
+        weights.update({term: 2 * value for term, value in asked.items()})
         length = math.hypot(*weights.values())
-        return {term: value / length for term, value in weights.items()}
+        return dict(zip(weights, map(truediv, weights.values(), repeat(length)), strict=True))
 
     @cached_property
     def script(self) -> str:
@@ -106,7 +108,7 @@ class Signals:
     @cached_property
     def is_look_up(self) -> bool:
         """A short prompt that names its own subject, as one would type it into a search box."""
-        subjects = sum(weight(term, 1) > GENERIC for term in self.prompt_terms)
+        subjects = sum(specificity[term] > GENERIC for term in self.prompt_terms)
         return len(self.prompt) < _SMALL_PROMPT and subjects >= 2 and not (self.leans_back or self.reports_error)
 
     @cached_property

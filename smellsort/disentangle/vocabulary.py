@@ -2,10 +2,14 @@
 
 import math
 import re
+import sys
 from collections import Counter
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache
 from importlib.resources import files
 from itertools import chain
+from operator import mul
+from typing import TypeVar
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han; Hangul glues on its particles.
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
@@ -17,7 +21,25 @@ _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ed|ies|es|[ey]|(?<!s)s)$")
 _RUSSIAN_ENDING = re.compile(r"(?<=...)(?:ами|ов|ом|ах|[аеиоуыьюяй]+)$")
 _FILLER_CHARACTERS = re.compile("[的了是在和与或我你您请将把这那也就都吗呢吧为中]")
 _STEM_LENGTH = 7
+_MOST_REMEMBERED = 80_000
 GENERIC = 0.35  # The weight of a word that any coding chat may have.
+
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Remembered(dict[Key, Value]):
+    """A function as a table that fills itself. It is asked once a word, where `lru_cache` would take twice as long."""
+
+    def __init__(self, compute: Callable[[Key], Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: Key) -> Value:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        value = self[key] = self._compute(key)
+        return value
 
 
 class WordList:
@@ -26,7 +48,7 @@ class WordList:
     def __init__(self, name: str) -> None:
         lines = (files(__package__) / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
         self.words = frozenset(word for line in lines if not line.startswith("#") for word in line.split())
-        self.stems = frozenset(map(stem, self.words))
+        self.stems = frozenset(map(_stems.__getitem__, self.words))
         self._unspaced = re.compile("|".join(sorted(filter(_UNSPACED_RUN.match, self.words))) or "(?!)")
 
     def within(self, runs: str) -> set[str]:
@@ -54,42 +76,51 @@ class Words:
 
     def inflected(self, name: str) -> set[str]:
         listed = word_list(name)
-        return listed.within(self.runs) | listed.stems.intersection(map(stem, self.words))
+        return listed.within(self.runs) | listed.stems.intersection(map(_stems.__getitem__, self.words))
 
     def names(self) -> set[str]:
         """Identifiers such as `read_rows` and `readRows`, which two unrelated tasks seldom share."""
-        return set(filter(_is_name, set(self.words)))
+        return set(filter(_is_name.__getitem__, self.words))
 
     def terms(self) -> Counter[str]:
         """Stems that say something about the topic. Unspaced scripts give pairs of characters."""
-        found = Counter(chain.from_iterable(map(_terms_of, self.words)))
+        found = Counter(chain.from_iterable(map(_terms.__getitem__, self.words)))
         common = word_list("common").words
         for run in _FILLER_CHARACTERS.sub(" ", self.runs).split():
             found.update(pair for pair in map(str.__add__, run, run[1:]) if pair not in common)
         return found
 
 
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    return (_ENGLISH_ENDING if word.isascii() else _RUSSIAN_ENDING).sub("", word.lower())[:_STEM_LENGTH]
+@Remembered
+def _stems(word: str) -> str:
+    return sys.intern((_ENGLISH_ENDING if word.isascii() else _RUSSIAN_ENDING).sub("", word.lower())[:_STEM_LENGTH])
 
 
-@lru_cache(maxsize=50_000)
+@Remembered
 def _is_name(word: str) -> bool:
     return bool(_COMPOUND_NAME.search(word)) and word.lower() not in word_list("technologies").words
 
 
-@lru_cache(maxsize=50_000)
-def _terms_of(word: str) -> tuple[str, ...]:
-    parts = _NAME_PART.findall(word) if _is_name(word) else [word]
-    stems = (stem(part) for part in parts if len(part) > 1 and part[0].isalpha())
+@Remembered
+def _terms(word: str) -> tuple[str, ...]:
+    parts = _NAME_PART.findall(word) if _is_name[word] else [word]
+    stems = (_stems[part] for part in parts if len(part) > 1 and part[0].isalpha())
     return tuple(term for term in stems if term not in word_list("common").stems)
 
 
-@lru_cache(maxsize=50_000)
-def weight(term: str, count: int) -> float:
+@Remembered
+def specificity(term: str) -> float:
     """How much sharing a term says. The word lists stand in for its rarity, which would need a corpus."""
-    use = 1 + math.log(count)
     if term in word_list("programming").stems or term in word_list("technologies").stems:
-        return use * GENERIC
-    return use / 2 if _UNSPACED_RUN.match(term) else use  # Pairs of characters overlap, so a word counts twice.
+        return GENERIC
+    return 0.5 if _UNSPACED_RUN.match(term) else 1.0  # Pairs of characters overlap, so a word counts twice.
+
+
+@Remembered
+def _damped(count: int) -> float:
+    return 1 + math.log(count)
+
+
+def weighted(terms: Mapping[str, int]) -> dict[str, float]:
+    weights = map(mul, map(specificity.__getitem__, terms), map(_damped.__getitem__, terms.values()))
+    return dict(zip(terms, weights, strict=True))
