@@ -20,7 +20,7 @@ def create_audit(
 ) -> JudgeAudit:
     """Draws from every verdict on the runs' scored tasks. The order of the draw mixes the arms."""
     name = checked_name(name, "audit")
-    if actor.project.judge_audits.filter(name=name).exists():
+    if JudgeAudit.objects.filter(project=actor.project, name=name).exists():
         raise InputError(f"There is already an audit named “{name}”.")
     if not auditors:
         raise InputError("Choose at least one person to audit the verdicts.")

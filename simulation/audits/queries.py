@@ -7,11 +7,11 @@ from workspace.models import Member, Project
 
 
 def judge_audits(project: Project) -> QuerySet[JudgeAudit]:
-    return project.judge_audits.annotate(size=Count("items")).order_by("pk")
+    return JudgeAudit.objects.filter(project=project).annotate(size=Count("items")).order_by("pk")
 
 
 def judged_runs(project: Project) -> QuerySet[Run]:
-    return project.simulation_runs.filter(track="feedback").select_related("task_file").order_by("pk")
+    return Run.objects.filter(project=project, track="feedback").select_related("task_file").order_by("pk")
 
 
 def auditor_or_404(member: Member, audit_id: int) -> JudgeAuditor:

@@ -8,12 +8,12 @@ from workspace.models import Job, Member, Project
 
 
 def runs(project: Project) -> QuerySet[Run]:
-    return project.simulation_runs.select_related("task_file", "project")
+    return Run.objects.filter(project=project).select_related("task_file", "project")
 
 
 def counted_runs(project: Project) -> QuerySet[Run]:
     states = {state: Count("outcomes", filter=Q(outcomes__state=state)) for state in Outcome.State.values}
-    return project.simulation_runs.prefetch_related("task_file").annotate(done=Count("outcomes"), **states)
+    return Run.objects.filter(project=project).prefetch_related("task_file").annotate(done=Count("outcomes"), **states)
 
 
 def outcomes_of(run: Run) -> QuerySet[Outcome]:

@@ -8,7 +8,7 @@ from workspace.models import Project
 
 
 def task_files(project: Project) -> QuerySet[TaskFile]:
-    return project.task_files.annotate(task_count=Count("tasks")).order_by("pk")
+    return TaskFile.objects.filter(project=project).annotate(task_count=Count("tasks")).order_by("pk")
 
 
 def tasks_in(file: TaskFile) -> TaskSet:
@@ -20,6 +20,6 @@ def chosen_tasks(project: Project, choice: str) -> TaskSet:
     """`choice` is `starter`, or the id of one of the project's task files."""
     if choice == STARTER:
         return read_tasks(STARTER)
-    if choice.isdecimal() and (file := project.task_files.filter(pk=int(choice)).first()):
+    if choice.isdecimal() and (file := TaskFile.objects.filter(project=project, pk=int(choice)).first()):
         return tasks_in(file)
     raise InputError("This project has no such tasks. Choose `starter`, or upload a task file.")
