@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -49,16 +50,20 @@ def read_predictions(content: bytes, name: str, sessions: Sequence[Session], cod
     codes = tuple(code.key for code in codebook.labels if lists_clean_turns or code.key in named)
     detections, used = {}, set()
     for session in sessions:
-        places = [(session.conversation_id, turn.number) for turn in session.turns]
+        places = [(_composed(session.conversation_id), turn.number) for turn in session.turns]
         judged = {place[1]: frozenset(codes) for place in places if place in listed or not lists_clean_turns}
         findings = {(each.turn, each.code): each for place in places for each in listed.get(place, ())}
         detections[session.id] = Detection(judged, tuple(findings.values()))
         used.update(places)
     if not listed:
         raise InputError(f"{name} holds no predictions.")
-    if {place[0] for place in listed}.isdisjoint(session.conversation_id for session in sessions):
+    if {place[0] for place in listed}.isdisjoint(_composed(session.conversation_id) for session in sessions):
         raise InputError(f"None of the conversations in {name}, such as “{next(iter(listed))[0]}”, is in the release.")
     return Predictions(detections, codes, sum(len(rows) or 1 for place, rows in listed.items() if place not in used))
+
+
+def _composed(conversation_id: str) -> str:
+    return unicodedata.normalize("NFC", conversation_id).strip()
 
 
 def _records(content: bytes, name: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
@@ -91,7 +96,7 @@ def _prediction(record: Any, keys: Mapping[str, str], where: str) -> tuple[str, 
     earlier, score = _number(record, "earlier_turn", where), _number(record, "score", where)
     if any(number is not None and (number < 1 or number % 1 or number > 1e9) for number in (turn, earlier)):
         raise InputError(f"{where}: turns are whole numbers that count from 1.")
-    conversation_id = str(record["conversation_id"])
+    conversation_id = _composed(str(record["conversation_id"]))
     if label == NO_SMELL:
         return conversation_id, int(turn), None
     if make_key(label) not in keys:

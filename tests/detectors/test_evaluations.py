@@ -55,12 +55,13 @@ def test_a_predictions_file_with_its_errors_and_tables(team):
     rows = "".join(f"chat-{number},2,{REPEATED},=quoted\n" for number in (0, 2))
     client = client_for(team.expert)
 
-    def upload(**more):
+    def upload(route="api:evaluation-predictions", **more):
         file = SimpleUploadedFile("theirs.csv", f"conversation_id,turn,smell,quote\n{rows}".encode())
         data = {"release": release.pk, "split": "all", "file": file, **more}
-        return client.post(team.url("api:evaluation-predictions"), data, format="multipart")
+        return client.post(team.url(route), data, format="multipart")
 
     assert upload(was_trained=True).status_code == 409
+    assert upload("evaluation-create-file").status_code == 302
     pk = upload().json()["id"]
     errors = client.get(team.url("api:evaluation-errors", pk)).json()["results"]
     assert {(each["conversation_id"], each["kind"]) for each in errors} == {

@@ -127,6 +127,19 @@ def test_findings_become_suggestions_only_when_asked(team):
     assert (suggestion.code_key, suggestion.quote, suggestion.earlier_turn_number) == (REPEATED, "rows = load(0)", 1)
 
 
+def test_the_pages_lead_from_a_run_to_its_sample_and_its_round(team):
+    add_sessions(team.project, 5)
+    client, run = client_for(team.expert), run_rules(team.project)
+    wanted = {"name": "Leads", "size": 2, "favour": "likely", "code": REPEATED}
+    answer = client.post(team.url("detector-run-sample", run.pk), wanted, format="multipart")
+    assert answer.url == team.url("sample", Sample.objects.get().pk)
+    round = make_round(team, sessions=None, sample=Sample.objects.get())
+    answer = client.post(team.url("detector-run-suggest", run.pk), {"round": round.pk}, format="multipart")
+    assert answer.url == team.url("round", round.pk) and Suggestion.objects.count() == 2
+    client.post(team.url("detector-run-delete", run.pk))
+    assert not Run.objects.exists() and Suggestion.objects.count() == 2
+
+
 def test_withdrawing_a_source_erases_its_quotes(team):
     source = add_sessions(team.project, 1)
     add_sessions(team.project, 1, start=4)

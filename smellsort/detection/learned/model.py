@@ -77,4 +77,5 @@ def _classifier(saved: dict[str, Any]) -> Classifier:
     for column, weight in saved["weights"]:
         weights[column] = weight
     numbers: dict[str, Any] = {name: float(saved[name]) for name in ("intercept", "threshold")}
-    return Classifier(**saved | numbers | {"weights": weights})
+    numbers["weights"] = weights
+    return Classifier(**saved | numbers)

@@ -23,6 +23,12 @@ def test_findings_alone_judge_every_turn_for_the_codes_that_they_name(text, enco
     assert detection.judged == {1: {"code_rollback"}, 2: {"code_rollback"}}
 
 
+def test_an_id_matches_however_its_accents_are_encoded():
+    chat = session(("a", "b"), ("c", "d"), name="caf\u00e9")
+    predictions = read_predictions(LINE.replace("007", "cafe\u0301").encode(), "theirs", [chat], builtin_codebook())
+    assert len(predictions.detections[chat.id].findings) == 1
+
+
 def test_a_file_that_lists_clean_turns_judged_only_what_it_lists():
     predictions = read("conversation_id,turn,label\n007,1,__none__\nother,1,code_rollback\n")
     assert list(predictions.detections[CHAT.id].judged) == [1]
