@@ -5,7 +5,7 @@ A `viewer` of None is a command, which sees everything.
 
 from django.db.models import Q, QuerySet
 
-from annotator.models import Mark, Rating, Round, RoundRater
+from annotator.models import Mark, Rating, Round, RoundRater, RoundSession
 from smellsort.errors import RefusedError
 from workspace.models import Member, Project
 
@@ -16,13 +16,37 @@ def blind_rounds(member: Member) -> QuerySet[Round]:
     return Round.objects.filter(closed_at=None, pk__in=unfinished.values("round_id"))
 
 
+def hidden_rounds(member: Member) -> QuerySet[Round]:
+    """Their blind rounds, and the others on turns that they can still rate there.
+
+    Closed open coding is not among those others, since its notes become cards that everyone reads.
+    """
+    blind = blind_rounds(member)
+    if not blind.exists():
+        return blind
+    to_rate = RoundSession.objects.filter(round__in=blind, locked_at=None, excluded_reason="")
+    sharing = RoundSession.objects.filter(_shares_turns(to_rate), round__project=member.project_id)
+    on_same_turns = Q(pk__in=sharing.values("round")) & (Q(version__isnull=False) | Q(closed_at=None))
+    return Round.objects.filter(Q(pk__in=blind.values("pk")) | on_same_turns)
+
+
+def _shares_turns(items: QuerySet[RoundSession]) -> Q:
+    """Current sessions never overlap. An imported or outdated one may overlap any other of its conversation."""
+    outdated = items.filter(session__is_current=False)
+    return (
+        Q(session__in=items.values("session"))
+        | Q(session__conversation__in=outdated.values("session__conversation"))
+        | Q(session__conversation__in=items.values("session__conversation"), session__is_current=False)
+    )
+
+
 def readable_rounds(project: Project, viewer: Member | None) -> QuerySet[Round]:
     """The rounds in which the viewer may see everyone's labels, and whatever is computed from them."""
     if viewer is None:
         return project.rounds.all()
     if not viewer.is_expert or viewer.project_id != project.pk:
         return project.rounds.none()
-    return project.rounds.exclude(pk__in=blind_rounds(viewer).values("pk"))
+    return project.rounds.exclude(pk__in=hidden_rounds(viewer).values("pk"))
 
 
 def may_read(viewer: Member | None, round: Round) -> bool:
@@ -32,7 +56,10 @@ def may_read(viewer: Member | None, round: Round) -> bool:
 def require_sight(viewer: Member | None, round: Round) -> None:
     """For pages and actions that an expert may know of, but not use yet."""
     if not may_read(viewer, round):
-        raise RefusedError(f"You rate in “{round}”, so its labels are hidden from you until you finish the round.")
+        raise RefusedError(
+            f"You rate in “{round}”, or in another round on its turns, so its labels are hidden from you until you "
+            "finish that round."
+        )
 
 
 def visible_ratings(project: Project, viewer: Member | None) -> QuerySet[Rating]:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from annotator.models import Mark, Round
-from annotator.rounds.blindness import visible_marks
+from annotator.rounds.blindness import require_sight, visible_marks
 from smellsort.errors import RefusedError
 from taxonomy.decks.actions import NewCard, add_cards, create_deck
 from taxonomy.models import Deck
@@ -24,6 +24,7 @@ def make_cards(*, actor: Member | None, round: Round, deck: Deck | None = None, 
     """Adds a card for each note to `deck`, or to a new deck of that name. Doing it again adds none twice."""
     if round.closed_at is None:
         raise RefusedError(f"Close “{round}” first: its raters must not see each other's notes while they work.")
+    require_sight(actor, round)
     cards = [
         NewCard(
             note=mark.note,

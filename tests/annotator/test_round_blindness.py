@@ -6,9 +6,14 @@ import pytest
 
 from annotator.models import Assignment, Mark, Rating, Submission
 from annotator.reader.actions import take_next
-from annotator.rounds.blindness import visible_marks, visible_ratings
+from annotator.rounds.actions import close_round
+from annotator.rounds.blindness import may_read, visible_marks, visible_ratings
+from annotator.rounds.cards import make_cards
 from annotator.rounds.raters import finish_round
-from tests.annotator.builders_rounds import make_round, marked, rate_next
+from ingest.models import Session
+from ingest.sessions.store import session_for
+from smellsort.errors import RefusedError
+from tests.annotator.builders_rounds import make_round, make_sessions, marked, rate_next
 from tests.smellsort_site.test_access import site_routes
 from tests.team import client_for
 
@@ -94,3 +99,30 @@ def test_an_annotator_does_not_know_of_others_rounds(team):
     assert client.get(team.url("api:round-list")).json()["results"] == []
     assert {client.get(team.url(name, round.pk)).status_code for name in ("round", "reader", "api:round")} == {404}
     assert take_next(actor=team.annotator, round=round) is None
+
+
+def test_a_round_is_hidden_from_an_expert_who_rates_its_sessions_again(team):
+    first = rated_by_both(team, team.annotator)
+    close_round(actor=team.expert, round=first)
+    elsewhere = make_round(team, name="Other sessions")
+    again = make_round(team, name="Again", sessions=None, earlier_round=first, raters=[team.expert, team.annotator])
+    client, url = client_for(team.expert), team.url("api:agreement") + f"?round={first.pk}"
+
+    assert client.get(url).status_code == 409
+    assert may_read(team.expert, elsewhere)
+    with pytest.raises(RefusedError, match="hidden"):
+        make_cards(actor=team.expert, round=first)
+    finish_round(actor=team.expert, round=again)
+    assert client.get(url).status_code == 200
+
+
+@pytest.mark.parametrize(("current", "is_hidden"), [([[1], [2, 3]], False), ([[1]], True), ([[2, 3]], True)])
+def test_another_split_of_the_same_conversation_may_share_turns(team, current, is_hidden):
+    chat = make_sessions(team.project, 1)[0].conversation
+    own, other = (session_for(conversation=chat, turn_numbers=numbers) for numbers in ([1], [2, 3]))
+    Session.objects.filter(pk__in=[each.pk for each in (own, other) if each.turn_numbers in current]).update(
+        is_current=True
+    )
+    make_round(team, name="Own", sessions=[own], raters=[team.expert, team.annotator])
+
+    assert may_read(team.expert, make_round(team, sessions=[other])) != is_hidden
