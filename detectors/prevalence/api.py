@@ -37,7 +37,7 @@ class PrevalenceApi(ProjectApi):
         data = self.parse(PrevalenceQuestionSerializer)
         file_format = data.pop("file", None)
         data["round"] = chosen(countable_rounds(self.member), data.get("round"), "labelling round")
-        data["run"] = chosen(finished_runs(self.project), data.get("run"), "finished run")
+        data["run"] = chosen(finished_runs(self.member), data.get("run"), "finished run")
         table = prevalence_table(Question(**data))
         if file_format:
             return download(table_file(table, file_format), f"prevalence.{file_format}")

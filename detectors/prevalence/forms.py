@@ -16,7 +16,7 @@ class PrevalenceForm(forms.Form):
     reference = forms.CharField(label="Compare with", required=False, widget=forms.Select(choices=[("", "The rest")]))
 
     def __init__(self, member: Member, query: dict[str, Any]) -> None:
-        rounds, runs = countable_rounds(member).exclude(sample__is_random=False), finished_runs(member.project)
+        rounds, runs = countable_rounds(member).exclude(sample__is_random=False), finished_runs(member)
         runs = runs.exclude(sample__is_random=False)
         if not query.keys() & {"round", "run"}:
             newest_run = runs.first()

@@ -83,7 +83,7 @@ class RunApi(ProjectApi):
     serializer_class: type[serializers.BaseSerializer] = DetectorRunSerializer
 
     def get_queryset(self) -> QuerySet[Any]:
-        return queries.runs(self.project)
+        return queries.visible_runs(self.member)
 
     def new_run(self, data: dict[str, Any]) -> Run:
         return Run(
@@ -134,7 +134,7 @@ class RunFindings(RunApi, ListAPIView):
     serializer_class = FindingSerializer
 
     def get_queryset(self) -> QuerySet[StoredFinding]:
-        run = get_object_or_404(queries.runs(self.project), pk=self.kwargs["pk"])
+        run = get_object_or_404(queries.visible_runs(self.member), pk=self.kwargs["pk"])
         return queries.findings(run, **self.parse(FindingFilterSerializer)).defer("turn__prompt", "turn__reply")
 
 

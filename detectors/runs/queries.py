@@ -3,11 +3,12 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
 
+from corpus.releases.queries import visible_releases
 from detectors.models import Run, StoredFinding
 from ingest.models import Session
 from ingest.sessions.queries import current_sessions
 from smellsort import chat
-from workspace.models import Project
+from workspace.models import Member, Project
 
 _AT_ONCE = 100
 
@@ -17,8 +18,17 @@ def runs(project: Project) -> QuerySet[Run]:
     return related.defer("trained_model__content", "sample__reserves")
 
 
-def finished_runs(project: Project) -> QuerySet[Run]:
-    return runs(project).filter(finished_at__isnull=False).order_by("-pk")
+def visible_runs(member: Member) -> QuerySet[Run]:
+    """A detector that learned from a release repeats its labels, so the run is hidden while the release is."""
+    in_sight = visible_releases(member)
+    return runs(member.project).filter(
+        Q(trained_model=None) | Q(trained_model__release__in=in_sight),
+        Q(examples_from=None) | Q(examples_from__in=in_sight),
+    )
+
+
+def finished_runs(member: Member) -> QuerySet[Run]:
+    return visible_runs(member).filter(finished_at__isnull=False).order_by("-pk")
 
 
 def sessions_of(run: Run) -> QuerySet[Session]:

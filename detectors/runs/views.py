@@ -22,7 +22,7 @@ from workspace.web.paging import page_of
 @project_page(get=Role.EXPERT)
 def detector_list(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
-        "runs": queries.runs(member.project).order_by("-pk"),
+        "runs": queries.visible_runs(member).order_by("-pk"),
         "models": trained_models(member).order_by("-pk"),
         "evaluations": evaluations(member).order_by("-pk"),
         "has_releases": visible_releases(member).exists(),
@@ -53,7 +53,7 @@ def run_create_llm(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(get=Role.EXPERT)
 def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    run = get_object_or_404(queries.runs(member.project), pk=pk)
+    run = get_object_or_404(queries.visible_runs(member), pk=pk)
     code, doubts = request.GET.get("code", ""), "doubts" in request.GET
     page = page_of(request, queries.findings(run, code=code, doubts=doubts), size=25)
     names = {each["key"]: each["name"] for each in run.profile["codes"]}
@@ -73,7 +73,7 @@ def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @project_page(get=Role.EXPERT)
 def run_findings_file(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
-    run = get_object_or_404(queries.runs(member.project), pk=pk)
+    run = get_object_or_404(queries.visible_runs(member), pk=pk)
     fields = ("turn__conversation__key", "turn__number", "code", "score", "earlier_turn", "quote", "reason")
     headers = ("conversation_id", "turn", "smell", *fields[3:])
     rows = queries.findings(run).order_by("turn", "code").values_list(*fields)
@@ -82,21 +82,19 @@ def run_findings_file(request: HttpRequest, member: Member, pk: int) -> HttpResp
 
 @project_page(get=Role.OWNER)
 def run_replies_file(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
-    # The prompts hold a release's labels as examples.
-    open_to_member = queries.runs(member.project).filter(examples_from__in=visible_releases(member))
-    run = get_object_or_404(open_to_member | queries.runs(member.project).filter(examples_from=None), pk=pk)
+    run = get_object_or_404(queries.visible_runs(member), pk=pk)
     return download(reply_lines([run.job] if run.job else []), f"judge-{run.pk}.jsonl")
 
 
 @project_page(post=Role.EXPERT)
 def run_delete(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    actions.delete_run(actor=member, run=get_object_or_404(queries.runs(member.project), pk=pk))
+    actions.delete_run(actor=member, run=get_object_or_404(queries.visible_runs(member), pk=pk))
     return redirect(project_url("detector-list", member.project))
 
 
 @project_page(get=Role.EXPERT, post=Role.EXPERT)
 def run_sample(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    run = get_object_or_404(queries.runs(member.project), pk=pk)
+    run = get_object_or_404(queries.visible_runs(member), pk=pk)
     form = TargetedSampleForm(run, **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
@@ -107,7 +105,7 @@ def run_sample(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @project_page(get=Role.EXPERT, post=Role.EXPERT)
 def run_suggest(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    run = get_object_or_404(queries.runs(member.project), pk=pk)
+    run = get_object_or_404(queries.visible_runs(member), pk=pk)
     form = SuggestionsForm(run, **posted(request))
     if form.is_valid():
         with errors_shown_on(form):

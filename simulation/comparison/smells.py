@@ -45,7 +45,7 @@ class SmellCounts:
 
 def counters(member: Member, chosen: Sequence[Run]) -> dict[str, str]:
     """Whoever has judged some of these transcripts: a title for each key that `count_smells` takes."""
-    detectors = (run.detector_name for run in _detector_runs(chosen))
+    detectors = (run.detector_name for run in _detector_runs(member, chosen))
     return {
         "": "the rules detector, during the run",
         **{f"detector:{name}": f"the detector {name}" for name in detectors},
@@ -58,7 +58,7 @@ def count_smells(member: Member, chosen: Sequence[Run], outcomes: Sequence[Outco
         raise InputError("That has judged none of these transcripts, or is a round that you have still to finish.")
     kind, _, name = counter.partition(":")
     if kind == "detector":
-        runs = [run for run in _detector_runs(chosen) if run.detector_name == name]
+        runs = [run for run in _detector_runs(member, chosen) if run.detector_name == name]
         names = {code["key"]: code["name"] for run in runs for code in run.profile["codes"]}
         return _counts(names, _tallies(chosen, _detector_votes(runs, chosen)), [name])
     if kind == "round":
@@ -79,8 +79,8 @@ def _judged(chosen: Sequence[Run]) -> QuerySet[JudgedSession]:
     return JudgedSession.objects.filter(session__conversation__source__in=[run.source_id for run in chosen])
 
 
-def _detector_runs(chosen: Sequence[Run]) -> QuerySet[DetectorRun]:
-    return finished_runs(chosen[0].project).filter(pk__in=_judged(chosen).values("run"))
+def _detector_runs(member: Member, chosen: Sequence[Run]) -> QuerySet[DetectorRun]:
+    return finished_runs(member).filter(pk__in=_judged(chosen).values("run"))
 
 
 def _rounds(member: Member, chosen: Sequence[Run]) -> QuerySet[Round]:

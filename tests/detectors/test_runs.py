@@ -3,14 +3,14 @@ import json
 import pytest
 
 from annotator.models import Suggestion
-from detectors.models import Run
+from detectors.models import Run, TrainedModel
 from detectors.runs import jobs
 from detectors.runs.actions import start_run
 from detectors.withdrawal import erase_source
 from ingest.models import Sample, Session
 from smellsort.errors import RefusedError
 from tests.annotator.builders_rounds import make_round
-from tests.detectors.builders_studies import REPEATED, add_sessions, run_rules
+from tests.detectors.builders_studies import REPEATED, add_sessions, run_rules, study
 from tests.scripted_model import ScriptedModel, refusal
 from tests.team import client_for
 from workspace.jobs.actions import resume_job
@@ -146,3 +146,20 @@ def test_withdrawing_a_source_erases_its_quotes(team):
     run = run_rules(team.project)
     erase_source(source=source)
     assert found(run) == ["chat-4"] and run.sessions.count() == 1
+
+
+@pytest.mark.parametrize("link", ["trained_model", "examples_from"])
+def test_a_run_that_learned_from_a_hidden_release_is_hidden(team, link):
+    release = study(team, 2)
+    plain, taught = run_rules(team.project), run_rules(team.project)
+    model = TrainedModel.objects.create(project=team.project, name="model", release=release)
+    Run.objects.filter(pk=taught.pk).update(**{link: model if link == "trained_model" else release})
+    make_round(
+        team, name="Again", sessions=None, earlier_round=release.rounds.get(), raters=[team.expert, team.annotator]
+    )
+
+    for viewer, expected in ((team.expert, {plain.pk}), (team.owner, {plain.pk, taught.pk})):
+        assert {
+            run["id"] for run in client_for(viewer).get(team.url("api:detector-run-list")).json()["results"]
+        } == expected
+    assert client_for(team.expert).get(team.url("detector-run", taught.pk)).status_code == 404
