@@ -12,6 +12,7 @@ from django.db.models import TextChoices
 
 from annotator.adjudication.states import Answer, TurnState, is_model_only, turn_states
 from annotator.models import Round
+from annotator.rounds.blindness import sighted_raters
 from smellsort.agreement import Agreement, LabelAgreement, Rating, Ratings, measure, measure_label
 from smellsort.agreement.report import as_json
 from smellsort.codebook.lineage import Revision, State, carry
@@ -128,6 +129,8 @@ class RoundAgreement:
             yield "Every rater here is a model. These figures say nothing about how well people agree."
         if self.basis in _CAVEATS:
             yield _CAVEATS[self.basis]
+        if names := ", ".join(f"“{round}”" for round in self.rounds if sighted_raters(round)):
+            yield f"An expert who rated in {names} could read others' labels on the same turns before beginning."
         if self.other_bases:
             yield f"Reported apart: {'; '.join(basis.label.lower() for basis in self.other_bases)}."
         if any(round.version_id != self.version.pk for round in self.rounds):

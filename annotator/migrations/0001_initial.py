@@ -190,6 +190,10 @@ class Migration(migrations.Migration):
                     models.DateTimeField(blank=True, help_text="Locks their work and ends their blindness.", null=True),
                 ),
                 (
+                    "could_see_labels",
+                    models.BooleanField(default=False, help_text="Others' labels were in view before they began."),
+                ),
+                (
                     "rater",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="workspace.member"

@@ -51,6 +51,7 @@ class RoundRater(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="raters")
     rater = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     finished_at = models.DateTimeField(null=True, blank=True, help_text="Locks their work and ends their blindness.")
+    could_see_labels = models.BooleanField(default=False, help_text="Others' labels were in view before they began.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "rater"], name="round_rater_once")]

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotator.models import Assignment, Round, RoundRater, RoundSession
 from annotator.rounds.assigning import BATCH, fill_places
+from annotator.rounds.blindness import could_see_labels
 from annotator.rounds.dealing import is_in_overlap
 from annotator.rounds.locks import hold_round
 from annotator.rounds.raters import check_rater
@@ -64,7 +65,9 @@ def create_round(
     round.save()
     items = (new_item(round, session_id, position) for position, session_id in enumerate(session_ids))
     RoundSession.objects.bulk_create(items, batch_size=BATCH)
-    RoundRater.objects.bulk_create(RoundRater(round=round, rater=rater) for rater in raters)
+    RoundRater.objects.bulk_create(
+        RoundRater(round=round, rater=rater, could_see_labels=could_see_labels(rater, round)) for rater in raters
+    )
     fill_places(round)
     summary = f"Started the round “{round}” with {len(session_ids):,} sessions"
     record(project=project, actor=actor, action="round.created", summary=summary)

@@ -5,7 +5,7 @@ A `viewer` of None is a command, which sees everything.
 
 from django.db.models import Q, QuerySet
 
-from annotator.models import Mark, Rating, Round, RoundRater, RoundSession
+from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundSession
 from smellsort.errors import RefusedError
 from workspace.models import Member, Project
 
@@ -60,6 +60,20 @@ def require_sight(viewer: Member | None, round: Round) -> None:
             f"You rate in “{round}”, or in another round on its turns, so its labels are hidden from you until you "
             "finish that round."
         )
+
+
+def could_see_labels(member: Member, round: Round) -> bool:
+    """Whether one who is about to rate in the round has been free to read what others gave its turns."""
+    if not member.is_expert:
+        return False
+    labelled = RoundSession.objects.filter(_shares_turns(round.items.all()), round__version__isnull=False)
+    return Assignment.objects.filter(item__in=labelled, state=Assignment.State.SUBMITTED).exclude(rater=member).exists()
+
+
+def sighted_raters(round: Round) -> int:
+    """How many of those for whom that was so have submitted work."""
+    working = Assignment.objects.filter(item__round=round, state=Assignment.State.SUBMITTED).values("rater")
+    return round.raters.filter(could_see_labels=True, rater__in=working).count()
 
 
 def visible_ratings(project: Project, viewer: Member | None) -> QuerySet[Rating]:

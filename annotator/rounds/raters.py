@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotator.models import Assignment, Round, RoundRater
 from annotator.rounds.assigning import deal_again, fill_places, hand_back, resume
-from annotator.rounds.blindness import blind_rounds
+from annotator.rounds.blindness import blind_rounds, could_see_labels
 from annotator.rounds.locks import hold_open_round, hold_round
 from annotator.rounds.queries import unsent_revisions
 from smellsort.errors import InputError, RefusedError
@@ -37,8 +37,8 @@ def add_rater(*, actor: Member | None, round: Round, rater: Member) -> None:
         check_learner(rater, round.earlier_round)
     if RoundRater.objects.filter(rater=rater, round__is_calibration=True, round__earlier_round=round).exists():
         raise RefusedError(f"{rater} is shown gold answers from “{round}” in a calibration, so cannot rate in it.")
-    seat.finished_at = None
-    seat.save(update_fields=["finished_at"])
+    seat.finished_at, seat.could_see_labels = None, seat.could_see_labels or could_see_labels(rater, round)
+    seat.save(update_fields=["finished_at", "could_see_labels"])
     resume(Assignment.objects.filter(item__round=round, rater=rater))
     deal_again(round)
     record(project=round.project, actor=actor, action="round.joined", summary=f"Added {rater} to the round “{round}”")

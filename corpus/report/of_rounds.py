@@ -7,6 +7,7 @@ from django.db.models import Count
 
 from annotator.adjudication.states import submitted
 from annotator.models import Round, Suggestion, Verdict
+from annotator.rounds.blindness import sighted_raters
 from corpus.releases.gathering import finished_items, version_of
 from corpus.report.parts import Part, table
 from workspace.models import Member, Role
@@ -55,6 +56,11 @@ def _independence(round: Round) -> str:
     if round.is_imported:
         return f"The labels of “{round}” were not made in the reader, so nothing here shows how independent they are."
     sentences = [f"In “{round}”, no rater could see another's labels until their own were locked."]
+    if sighted := sighted_raters(round):
+        sentences.append(
+            f"That held from when each began: {sighted:,} of them, as experts, could read others' labels on the same "
+            "turns before then."
+        )
     if round.earlier_round:
         sentences.append(f"It took over the sessions of “{round.earlier_round}”.")
     if discussed := submitted(round).filter(seen_discussed=True).count():

@@ -4,12 +4,14 @@ import re
 
 import pytest
 
+from annotator.agreement.figures import RoundAgreement
 from annotator.models import Assignment, Mark, Rating, Submission
 from annotator.reader.actions import take_next
 from annotator.rounds.actions import close_round
 from annotator.rounds.blindness import may_read, visible_marks, visible_ratings
 from annotator.rounds.cards import make_cards
-from annotator.rounds.raters import finish_round
+from annotator.rounds.raters import add_rater, finish_round
+from corpus.report.of_rounds import rating
 from ingest.models import Session
 from ingest.sessions.store import session_for
 from smellsort.errors import RefusedError
@@ -126,3 +128,26 @@ def test_another_split_of_the_same_conversation_may_share_turns(team, current, i
     make_round(team, name="Own", sessions=[own], raters=[team.expert, team.annotator])
 
     assert may_read(team.expert, make_round(team, sessions=[other])) != is_hidden
+
+
+@pytest.mark.parametrize(
+    ("role", "way", "is_told"),
+    [
+        ("expert", "late", True),
+        ("expert", "again", True),
+        ("expert", "early", False),
+        ("second_annotator", "late", False),
+    ],
+)
+def test_figures_and_report_say_when_a_rater_could_read_labels_beforehand(team, role, way, is_told):
+    rater = getattr(team, role)
+    raters = [team.annotator, rater] if way == "early" else [team.annotator]
+    round = make_round(team, sessions=1, raters=raters, raters_per_session=None)
+    rate_next(team.annotator, round)
+    if way == "again":
+        round = make_round(team, name="Again", sessions=None, earlier_round=round, raters=[rater], raters_per_session=1)
+    add_rater(actor=team.owner, round=round, rater=rater)
+    rate_next(rater, round)
+
+    for sentences in (RoundAgreement([round]).caveats(), rating([round]).paragraphs):
+        assert ("could read others' labels" in " ".join(sentences)) == is_told
