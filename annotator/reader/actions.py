@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from annotator.models import Assignment, Mark, Rating, Round, Submission
+from annotator.models import Assignment, Mark, Rating, Round, RoundSession, Submission
 from annotator.reader.answers import StoredAnswer, TurnAnswer, check_complete, checked_answer
 from annotator.rounds.assigning import fill_places, reclaim_place
 from annotator.rounds.locks import hold_round, lock_reason
@@ -15,6 +15,7 @@ from annotator.rounds.queries import own_assignments, queue
 from ingest.models import Turn
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError, StaleError
+from taxonomy.models import CodeExample
 from workspace.models import Member
 
 
@@ -189,4 +190,11 @@ def _has_seen_discussed(assignment: Assignment) -> bool:
     own = Q(rater=assignment.rater_id, submitted_at__isnull=False)
     # Experts can open any adjudication, whether or not they rated in its round.
     could_read = Q(item__locked_at__isnull=False) if assignment.rater.is_expert else Q()
-    return before.filter(own | could_read).exists()
+    return before.filter(own | could_read).exists() or _is_answered_in_codebook(assignment.item)
+
+
+def _is_answered_in_codebook(item: RoundSession) -> bool:
+    """The reader shows each code's examples, and one that was taken from this session gives its answer away."""
+    shown = CodeExample.objects.filter(code__version=item.round.version_id, code__key__in=item.round.code_keys)
+    own = shown.filter(conversation_key=item.session.conversation.key, turn_number__in=item.session.turn_numbers)
+    return own.exists()

@@ -15,7 +15,9 @@ from corpus.report.of_rounds import rating
 from ingest.models import Session
 from ingest.sessions.store import session_for
 from smellsort.errors import RefusedError
-from tests.annotator.builders_rounds import make_round, make_sessions, marked, rate_next
+from taxonomy.versions.actions import ensure_current_version, publish
+from taxonomy.versions.edits import add_example_from_turn
+from tests.annotator.builders_rounds import make_round, make_sessions, marked, rate_all, rate_next
 from tests.smellsort_site.test_access import site_routes
 from tests.team import client_for
 
@@ -151,3 +153,13 @@ def test_figures_and_report_say_when_a_rater_could_read_labels_beforehand(team, 
 
     for sentences in (RoundAgreement([round]).caveats(), rating([round]).paragraphs):
         assert ("could read others' labels" in " ".join(sentences)) == is_told
+
+
+def test_a_session_that_the_codebook_quotes_is_not_independent_work(team):
+    quoted, other = make_sessions(team.project, 2)
+    ensure_current_version(project=team.project)
+    draft = add_example_from_turn(actor=team.expert, key="code_rollback", turn=quoted.turns()[1], text="print(a, b)")
+    publish(actor=team.expert, version=draft)
+    rate_all(team.annotator, make_round(team, sessions=[quoted, other]))
+
+    assert list(Assignment.objects.filter(seen_discussed=True).values_list("item__session", flat=True)) == [quoted.pk]
