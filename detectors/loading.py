@@ -10,6 +10,7 @@ from corpus.models import Release
 from corpus.releases.gold import gold_sessions
 from detectors.models import DetectorChoice
 from ingest.models import Source
+from ingest.sources.queries import sources_behind
 from smellsort.chat import Session
 from smellsort.codebook import Codebook, builtin_codebook
 from smellsort.detection import Detection, Detector, DetectorOptions, DetectorProfile, detector_names, load_detector
@@ -83,7 +84,7 @@ def described(profile: DetectorProfile, codebook: Codebook) -> dict[str, Any]:
 
 
 def sources_of(release: Release) -> QuerySet[Source]:
-    return Source.objects.filter(pk__in=release.conversations.values("conversation__source"))
+    return sources_behind(release.conversations.values("conversation"))
 
 
 def plan_for(choice: DetectorChoice, some: Sequence[Session], count: int, sources: Iterable[Source]) -> Plan:

@@ -34,7 +34,7 @@ def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[M
         found = project.conversations.filter(key__in=batch).select_related("source").defer("system")
         conversations = {conversation.key: conversation for conversation in found}
         turns: dict[int, dict[int, Turn]] = defaultdict(dict)
-        for turn in Turn.objects.filter(conversation__in=conversations.values()):
+        for turn in Turn.objects.filter(conversation__in=conversations.values()).select_related("added_by"):
             turns[turn.conversation_id][turn.number] = turn
         for rated in (rated for key in batch for rated in by_conversation[key]):
             if not (conversation := conversations.get(rated.conversation)):
@@ -50,7 +50,8 @@ def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[M
 def _match(
     rated: Rated, rows: list[Finding], conversation: Conversation, turns: dict[int, Turn], book: Codebook
 ) -> Match:
-    is_erased, turn = conversation.source.withdrawn_at is not None, turns[rated.turn]
+    turn = turns[rated.turn]
+    is_erased = any(source and source.withdrawn_at for source in (conversation.source, turn.added_by))
     findings = dict.fromkeys(row._replace(line=0, quote="" if is_erased else row.quote) for row in rows)
     marks = [_mark(finding, turn, turns, book) for finding in findings if finding.code_key]
     note = "\n".join(finding.note for finding in findings if finding.note and not finding.code_key)

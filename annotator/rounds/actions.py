@@ -12,6 +12,7 @@ from annotator.rounds.dealing import is_in_overlap
 from annotator.rounds.locks import hold_round
 from annotator.rounds.raters import check_rater
 from ingest.models import Sample, Session
+from ingest.sources.queries import session_is_erased
 from smellsort.errors import InputError, RefusedError
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
@@ -153,10 +154,10 @@ def _chosen_sessions(round: Round, sessions: Sequence[Session] | None, *, only_n
     if sessions is not None:
         ids = list(dict.fromkeys(session.pk for session in sessions))
     elif round.earlier_round:
-        kept = round.earlier_round.items.filter(excluded_reason="", session__conversation__source__withdrawn_at=None)
+        kept = round.earlier_round.items.filter(excluded_reason="").exclude(session_is_erased(round.project_id))
         ids = list(kept.order_by("position").values_list("session", flat=True))
     elif round.sample:
-        draws = round.sample.draws.filter(session__conversation__source__withdrawn_at=None)
+        draws = round.sample.draws.exclude(session_is_erased(round.project_id))
         ids = list(draws.values_list("session", flat=True))
     else:
         raise InputError("Choose a sample, or a round whose sessions to take over.")

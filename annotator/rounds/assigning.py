@@ -9,13 +9,14 @@ from django.db.models import Count, QuerySet
 
 from annotator.models import Assignment, Round, RoundSession
 from annotator.rounds.dealing import Vacancy, deal
+from ingest.sources.queries import session_is_erased
 
 BATCH = 500
 
 
 def fill_places(round: Round, *, item: RoundSession | None = None, by_work_left: bool = False) -> None:
     """Gives the free places of one session, or of all, to the raters with the least work in all, or the least left."""
-    items = round.items.filter(excluded_reason="", locked_at=None, session__conversation__source__withdrawn_at=None)
+    items = round.items.filter(excluded_reason="", locked_at=None).exclude(session_is_erased(round.project_id))
     if item:
         items = items.filter(pk=item.pk)
     vacancies = _vacancies(round, items)

@@ -14,6 +14,7 @@ from annotator.rounds.assigning import BATCH
 from annotator.rounds.blindness import require_sight
 from annotator.rounds.raters import check_learner
 from ingest.models import Session
+from ingest.sources.queries import session_is_erased
 from smellsort.codebook.lineage import State
 from smellsort.errors import InputError, RefusedError
 from workspace.models import Member
@@ -83,7 +84,7 @@ def calibration_scores(round: Round) -> dict[int, tuple[int, int]]:
 
 def _gold_sessions(round: Round) -> Iterator[tuple[Session, Gold]]:
     """Work that can still change is no gold, and neither is one rater's word."""
-    items = round.items.filter(session__conversation__source__withdrawn_at=None)
+    items = round.items.exclude(session_is_erased(round.project_id))
     if round.closed_at is None:
         items = items.filter(locked_at__isnull=False)
     for item, group in groupby(turn_states(round, items=items), key=lambda state: state.item):

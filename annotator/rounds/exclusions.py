@@ -9,6 +9,7 @@ from annotator.rounds.assigning import fill_places, hand_back, resume
 from annotator.rounds.locks import hold_open_round
 from ingest.models import Sample, Session
 from ingest.samples.queries import next_draw
+from ingest.sources.queries import session_is_erased
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from workspace.audit.actions import record
@@ -42,7 +43,7 @@ def exclude_session(*, actor: Member | None, item: RoundSession, reason: str) ->
 def restore_session(*, actor: Member | None, item: RoundSession) -> None:
     """Undoes an exclusion, as long as nobody has opened the replacement."""
     round = hold_open_round(item.round_id)
-    if item.session.conversation.source.withdrawn_at:
+    if round.items.filter(session_is_erased(round.project_id), pk=item.pk).exists():
         raise RefusedError("That session's source was withdrawn, so it has no text to rate.")
     if replacement := round.items.filter(replaces=item).first():
         if replacement.excluded_reason or replacement.assignments.exclude(taken_at=None).exists():

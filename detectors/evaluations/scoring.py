@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from detectors.evaluations.queries import gold_for
@@ -51,7 +52,10 @@ def score(
         evaluation.mistakes.all().delete()
         Mistake.objects.bulk_create(rows, batch_size=500)
         # A source may have been withdrawn since its text was read.
-        evaluation.mistakes.filter(turn__conversation__source__withdrawn_at__isnull=False).update(quote="", reason="")
+        erased = Q(turn__conversation__source__withdrawn_at__isnull=False) | Q(
+            turn__added_by__withdrawn_at__isnull=False
+        )
+        evaluation.mistakes.filter(erased).update(quote="", reason="")
 
     return save
 

@@ -3,7 +3,7 @@ from django.db import transaction
 from detectors.loading import check_choice, codebook_for, described, detector_for, idle_client, plan_for
 from detectors.models import Run
 from detectors.runs.queries import sessions_of, with_text
-from ingest.models import Source
+from ingest.sources.queries import sources_behind
 from smellsort.errors import InputError, RefusedError
 from taxonomy.versions.queries import current_version
 from workspace.audit.actions import record
@@ -25,7 +25,7 @@ def plan_run(run: Run) -> Plan:
     sessions = sessions_of(run)
     pks = list(sessions.order_by("pk").values_list("pk", flat=True))
     some = [session for _, session in with_text(pks[:: max(1, len(pks) // _ESTIMATED_FROM)])]
-    return plan_for(run, some, len(pks), Source.objects.filter(pk__in=sessions.values("conversation__source")))
+    return plan_for(run, some, len(pks), sources_behind(sessions.values("conversation")))
 
 
 def start_run(*, actor: Member | None, run: Run, cap: Cap | None = None, in_foreground: bool = False) -> Run:

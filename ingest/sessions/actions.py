@@ -1,9 +1,9 @@
 from django.db import transaction
-from django.db.models import Q
 
-from ingest.models import Conversation, Source, Split, Turn
+from ingest.models import Conversation, Split
 from ingest.sessions.queries import LOCAL_JOB, MODEL_JOB, awaiting_model, awaiting_split, local_jobs
 from ingest.sessions.store import NewSplit, store_splits
+from ingest.sources.queries import sources_behind
 from smellsort.disentangle import split_as_given
 from smellsort.errors import RefusedError, StaleError
 from smellsort.llm import Estimate
@@ -42,11 +42,10 @@ def plan_model_split(*, project: Project, model: str, only_unsure: bool) -> Plan
     ids = list(waiting.order_by("pk").values_list("pk", flat=True))
     some = Conversation.objects.filter(pk__in=ids[:: len(ids) // _ESTIMATED_FROM + 1]).prefetch_related("turns")
     estimate = sum((estimate_split(each.as_chat().turns) for each in some.iterator(chunk_size=20)), Estimate())
-    added_turns = Turn.objects.filter(conversation__in=waiting, added_by__isnull=False)
     return make_plan(
         what=f"excerpts of {len(ids):,} conversation{'s' * (len(ids) != 1)}",
         models={"splitting": model},
-        sources=Source.objects.filter(Q(pk__in=waiting.values("source")) | Q(pk__in=added_turns.values("added_by"))),
+        sources=sources_behind(waiting.values("pk")),
         estimate=estimate * (len(ids) / (estimate.calls or 1)),
         note="An answer that cannot be used is asked for again, up to twice.",
     )
