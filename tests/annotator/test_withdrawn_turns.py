@@ -6,8 +6,9 @@ from annotator.models import Assignment, Mark
 from annotator.reader.actions import save_draft, take_next
 from annotator.rounds.raters import even_out
 from detectors.models import Run
-from detectors.runs.actions import plan_run
+from detectors.runs.actions import start_run
 from ingest.models import Session
+from smellsort.errors import RefusedError
 from smellsort_site.withdrawal.actions import withdraw_source
 from tests.annotator.builders_rounds import make_round, marked, rate_next
 from tests.corpus.builders_releases import add_round, both
@@ -16,6 +17,7 @@ from tests.ingest.builders_sources import chat, make_source, whole_sessions
 from tests.scripted_model import ScriptedModel
 from tests.smellsort.detection.chats import fenced
 from tests.smellsort_site.test_withdrawal import SECRET, tables_holding
+from workspace.jobs.actions import cancel_job
 from workspace.jobs.workers import run_unclaimed_jobs
 
 OLD = fenced("rows = load(1)\ntotal = add(rows)\nshow(total, 1)")
@@ -64,8 +66,13 @@ def test_nobody_is_given_its_emptied_turns_to_find_clean(team, later):
     assert (set(waiting), again.items.count()) == ({"kept"}, 1)
 
 
-def test_a_judge_is_recorded_as_sending_its_text(team, later, monkeypatch):
+def test_it_waits_for_a_job_that_sends_its_text(team, later, monkeypatch):
     with ScriptedModel() as server:
         server.make_default(monkeypatch)
-        plan = plan_run(Run(project=team.project, detector="llm", model="judge"))
-    assert later.pk in [source.id for source in plan.sources]
+        run = start_run(actor=team.owner, run=Run(project=team.project, detector="llm", model="judge"))
+        with pytest.raises(RefusedError, match="Cancel it first"):
+            withdraw(team, later)
+        cancel_job(actor=team.owner, job=run.job)
+        withdraw(team, later)
+
+    assert not server.requests and tables_holding(SECRET) == []

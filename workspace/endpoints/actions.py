@@ -5,6 +5,7 @@ from django.db import transaction
 from smellsort.errors import RefusedError
 from workspace.audit.actions import record
 from workspace.endpoints.plans import Cap, Plan
+from workspace.endpoints.queries import sendings_of_source
 from workspace.jobs.actions import resume_job
 from workspace.models import Job, Member, Project, Sending, StoredReply
 
@@ -37,5 +38,5 @@ def resume_with_cap(*, actor: Member, sending: Sending, cap: Cap) -> None:
 
 def erase_replies(*, project: Project, source_id: int) -> int:
     """Erases the prompts and replies of every job that sent text of the source. What they cost stays."""
-    sendings = [each.pk for each in Sending.objects.filter(job__project=project) if source_id in each.source_ids]
+    sendings = sendings_of_source(project, source_id)
     return StoredReply.objects.filter(sending__in=sendings).update(request={}, text="", is_retired=True)

@@ -16,6 +16,11 @@ def sendings(project: Project) -> QuerySet[Sending]:
     return rows.annotate(calls=Count("replies"), tokens=tokens)
 
 
+def sendings_of_source(project: Project, source_id: int) -> list[Sending]:
+    rows = Sending.objects.filter(job__project=project).select_related("job")
+    return [each for each in rows if source_id in each.source_ids]
+
+
 def reply_lines(jobs: QuerySet[Job] | list[Job]) -> Iterator[bytes]:
     """The jobs' prompts and replies as JSON Lines. They can hold a model's labels, so the caller checks blindness."""
     replies = StoredReply.objects.filter(sending__job__in=jobs).order_by("pk")
