@@ -45,6 +45,11 @@ def open_items(round: Round) -> QuerySet[RoundSession]:
     return round.items.filter(excluded_reason="", locked_at__isnull=False)
 
 
+def finished_items(round: Round) -> QuerySet[RoundSession]:
+    """The sessions that wait for no rater."""
+    return round.items.filter(Q(pk__in=open_items(round).values("pk")) | Q(pk__in=ready_items(round).values("pk")))
+
+
 def turn_state(item: RoundSession, number: int) -> TurnState | None:
     states = turn_states(item.round, items=RoundSession.objects.filter(pk=item.pk))
     return next((state for state in states if state.number == number), None)

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
+from annotator.agreement.queries import rounds_in_sight
 from annotator.models import Round
-from annotator.rounds.blindness import readable_rounds
 from taxonomy.decks.queries import decks
 from taxonomy.models import Deck, TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
@@ -64,7 +64,7 @@ class CalibrationForm(NewRoundForm):
 
     def __init__(self, member: Member, **options: Any) -> None:
         super().__init__(member, **options)
-        rounds = readable_rounds(member.project, member).filter(version__isnull=False, is_calibration=False)
+        rounds = rounds_in_sight(member)
         _offer(self.fields["earlier_round"], rounds.order_by("-pk"))
         self.has_sessions = rounds.exists()
 

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
+from annotator.agreement.queries import rounds_in_sight
 from annotator.models import Round
 from corpus.releases.options import Options, RepeatRule
-from corpus.releases.queries import releasable_rounds
 from workspace.models import Member
 
 
@@ -32,7 +32,7 @@ class ReleaseForm(forms.Form):
 
     def __init__(self, member: Member, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.choices = releasable_rounds(member.project, member)
+        self.choices = rounds_in_sight(member)
         self.fields["rounds"].queryset = self.choices  # type: ignore[attr-defined]
 
     def option_fields(self) -> list[forms.BoundField]:

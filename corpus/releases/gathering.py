@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
-
-from annotator.adjudication.queue import open_items, ready_items
+from annotator.adjudication.queue import finished_items
 from annotator.adjudication.states import turn_states
 from annotator.lineage.carrying import Carrier
 from annotator.models import Round, RoundSession
@@ -23,11 +21,6 @@ _CONVERSATIONS_AT_ONCE = 50
 class Gathered(NamedTuple):
     conversation: Conversation
     record: Record
-
-
-def finished_items(round: Round) -> QuerySet[RoundSession]:
-    """Sessions that still wait for a rater are left for a later release."""
-    return round.items.filter(Q(pk__in=open_items(round).values("pk")) | Q(pk__in=ready_items(round).values("pk")))
 
 
 class Gathering:

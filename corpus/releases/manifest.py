@@ -6,9 +6,10 @@ from typing import Any
 
 from django.db.models import Max
 
+from annotator.adjudication.queue import finished_items
 from annotator.adjudication.states import submitted
 from annotator.models import Round, Verdict
-from corpus.releases.gathering import Gathering, finished_items, version_of
+from corpus.releases.gathering import Gathering, version_of
 from corpus.releases.options import Options
 from corpus.releases.planning import Plan
 from corpus.releases.records import Record

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from annotator.models import Round
-from annotator.rounds.blindness import hidden_rounds, readable_rounds
+from annotator.rounds.blindness import hidden_rounds
 from corpus.models import Release
 from corpus.releases.records import Record, parse_record
 from corpus.releases.terms import strictest, terms_of
@@ -30,10 +30,6 @@ def releases(project: Project) -> QuerySet[Release]:
 def visible_releases(member: Member) -> QuerySet[Release]:
     """A release holds everyone's labels, so it is hidden from whoever may not read one of its rounds."""
     return releases(member.project).exclude(rounds__in=hidden_rounds(member))
-
-
-def releasable_rounds(project: Project, viewer: Member | None) -> QuerySet[Round]:
-    return readable_rounds(project, viewer).filter(version__isnull=False, is_calibration=False).order_by("pk")
 
 
 def rounds_named(project: Project, names: list[str]) -> list[Round]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from django.db.models import Count
 
+from annotator.adjudication.queue import finished_items
 from annotator.adjudication.states import submitted
 from annotator.models import Round, Suggestion, Verdict
 from annotator.rounds.blindness import sighted_raters
-from corpus.releases.gathering import finished_items, version_of
+from corpus.releases.gathering import version_of
 from corpus.report.parts import Part, table
 from workspace.models import Member, Role
 

@@ -1,10 +1,9 @@
 from django.db.models import QuerySet
 
+from annotator.agreement.queries import rounds_in_sight
 from annotator.models import Round
-from annotator.rounds.blindness import readable_rounds
 from workspace.models import Member
 
 
 def countable_rounds(member: Member) -> QuerySet[Round]:
-    rounds = readable_rounds(member.project, member).filter(version__isnull=False, is_calibration=False)
-    return rounds.select_related("sample", "version").order_by("-pk")
+    return rounds_in_sight(member).select_related("sample").order_by("-pk")

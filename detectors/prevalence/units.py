@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.adjudication.queue import open_items, ready_items
+from annotator.adjudication.queue import finished_items
 from annotator.adjudication.states import turn_states
 from annotator.models import Round
 from detectors.models import Run
@@ -51,9 +51,8 @@ def labelled(round: Round, codes: Sequence[str]) -> Observations:
         round.items.exclude(replaces=None).order_by("pk").values_list("session", "replaces__session")
     ):
         chances.setdefault(session, chances.get(replaced, 1.0))
-    finished = round.items.filter(pk__in=open_items(round)) | round.items.filter(pk__in=ready_items(round))
     observations = {}
-    for item, states in groupby(turn_states(round, items=finished), key=lambda state: state.item):
+    for item, states in groupby(turn_states(round, items=finished_items(round)), key=lambda state: state.item):
         session, by_number = item.session, {state.number: state.states for state in states}
         rows = [by_number.get(number, {}) for number in session.turn_numbers]
         values = np.array([[_VALUES.get(row.get(code, State.NOT_ASSESSED), np.nan) for code in codes] for row in rows])
