@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from annotator.adjudication.states import turn_states
+from annotator.agreement.queries import rounds_in_sight
 from annotator.models import Round
-from annotator.rounds.blindness import readable_rounds, visible_marks, visible_ratings
 from detectors.models import JudgedSession, StoredFinding
 from detectors.models import Run as DetectorRun
 from detectors.runs.queries import covered_codes, finished_runs
 from simulation.models import Outcome, Run
 from smellsort.codebook import builtin_codebook
+from smellsort.codebook.lineage import State
 from smellsort.errors import InputError
 from taxonomy.versions.queries import codebook_of
 from workspace.models import Member
@@ -65,7 +67,7 @@ def count_smells(member: Member, chosen: Sequence[Run], outcomes: Sequence[Outco
         round = _rounds(member, chosen).get(pk=name)
         names = {code.key: code.name for code in codebook_of(round.version).labels} if round.version else {}
         models = round.raters.filter(rater__kind=Member.Kind.MODEL).values_list("rater__name", flat=True)
-        return _counts(names, _tallies(chosen, _round_votes(round, member)), list(models))
+        return _counts(names, _tallies(chosen, _round_votes(round)), list(models))
     names = {code.key: code.name for code in builtin_codebook().labels}
     return _counts(names, {each.pk: each.smells for each in outcomes}, [RULES])
 
@@ -84,7 +86,7 @@ def _detector_runs(member: Member, chosen: Sequence[Run]) -> QuerySet[DetectorRu
 
 
 def _rounds(member: Member, chosen: Sequence[Run]) -> QuerySet[Round]:
-    labelling = readable_rounds(member.project, member).filter(version__isnull=False)
+    labelling = rounds_in_sight(member)
     on_them = labelling.filter(items__session__conversation__source__in=[run.source_id for run in chosen])
     return on_them.distinct().order_by("pk")
 
@@ -105,14 +107,14 @@ def _detector_votes(runs: Sequence[DetectorRun], chosen: Sequence[Run]) -> Itera
             seen.add(session.pk)
 
 
-def _round_votes(round: Round, member: Member) -> Iterator[Vote]:
-    marks = visible_marks(member.project, member).filter(rating__assignment__item__round=round)
-    marked = set(marks.values_list("rating_id", "code_key"))
-    ratings = visible_ratings(member.project, member).filter(assignment__item__round=round)
-    for pk, conversation, turn, codes in ratings.values_list(
-        "pk", "turn__conversation", "turn__number", "covered_keys"
-    ):
-        yield from ((conversation, turn, code, (pk, code) in marked) for code in codes)
+def _round_votes(round: Round) -> Iterator[Vote]:
+    """A settled code has one vote, and a disputed one its raters'. Models that rated beside people have none."""
+    for turn in turn_states(round):
+        for code, state in turn.states.items():
+            given, judged = turn.votes(code)
+            if state in (State.PRESENT, State.ABSENT):
+                given, judged = int(state is State.PRESENT), 1
+            yield from ((turn.item.session.conversation_id, turn.number, code, vote < given) for vote in range(judged))
 
 
 def _tallies(chosen: Sequence[Run], votes: Iterator[Vote]) -> dict[int, Tally]:

@@ -1,6 +1,8 @@
 import pytest
 from scipy.stats import binomtest
 
+from annotator.adjudication.actions import give_verdict, open_adjudication
+from annotator.rounds.actions import close_round
 from annotator.rounds.raters import finish_round
 from detectors.models import Run as DetectorRun
 from detectors.runs.actions import start_run
@@ -12,6 +14,7 @@ from tests.simulation.builders_runs import cast, make_runs
 from tests.simulation.builders_tasks import ADD, wildbench
 from tests.team import client_for
 from workspace.jobs.workers import run_unclaimed_jobs
+from workspace.projects.actions import rater_named
 
 
 def compared(team, runs, **query):
@@ -76,3 +79,17 @@ def test_peoples_labels_count_once_the_viewer_may_see_them(team, endpoint):
 def test_runs_on_other_tasks_are_not_compared(team, endpoint):
     runs = [*make_runs(team, [wildbench(1)], "good"), *make_runs(team, [wildbench(2)], "good")]
     assert "same tasks" in compared(team, runs).json()["detail"]
+
+
+def test_a_rounds_rate_follows_its_verdicts_and_leaves_out_model_raters(team, endpoint):
+    runs = make_runs(team, [wildbench(1)], "weak", arm="both")
+    model = rater_named(project=team.project, name="judge", kind="model")
+    round = make_round(team, sessions=list(Session.objects.order_by("pk")), raters=[team.annotator, model])
+    rate_all(team.annotator, round, marked(3, "repetitive_response", earlier_turn=2))
+    rate_all(model, round)
+    close_round(actor=team.expert, round=round)
+    open_adjudication(actor=team.expert, round=round)
+    give_verdict(actor=team.expert, item=round.items.first(), number=3, code_keys=[], reason="It was asked for.")
+
+    found = compared(team, runs, counted_by=f"round:{round.pk}").json()["runs"]
+    assert sorted(run["smell_rates"]["repetitive_response"]["value"] for run in found) == [0, 0.5]
