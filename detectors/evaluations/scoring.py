@@ -77,10 +77,22 @@ def _row(evaluation: Evaluation, mistake: statistics.Mistake, turns: Mapping[tup
     )
 
 
+def raters_are_models(evaluation: Evaluation) -> bool:
+    """Models' agreement is shown only for a release in which no people rated."""
+    manifest = evaluation.release.manifest
+    return bool(manifest["models"]) and not _peoples_agreement(manifest)
+
+
+def _peoples_agreement(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    reports = manifest["agreement"].items()
+    return {round: report for round, report in reports if set(report["annotators"]).difference(manifest["models"])}
+
+
 def raters_agreement(evaluation: Evaluation) -> dict[str, list[dict[str, Any]]]:
     """By code, each round's kappa and positive agreement, which is the F1 of one rater against another."""
     agreement: dict[str, list[dict[str, Any]]] = {}
-    for round, report in evaluation.release.manifest["agreement"].items():
+    manifest = evaluation.release.manifest
+    for round, report in (_peoples_agreement(manifest) or manifest["agreement"]).items():
         for code, figures in report.get("labels", {}).items():
             entry = {"round": round, "f1": figures["positive_agreement"], "kappa": figures["cohen_kappa"]}
             agreement.setdefault(code, []).append(entry)
@@ -90,7 +102,15 @@ def raters_agreement(evaluation: Evaluation) -> dict[str, list[dict[str, Any]]]:
 def as_document(evaluation: Evaluation) -> dict[str, Any]:
     profile = evaluation.profile | {"trained_on": len(evaluation.profile.get("trained_on", ()))}
     head = {"id": evaluation.pk, "name": str(evaluation), "release": evaluation.release.name, "split": evaluation.split}
-    return head | {"detector": profile, "raters": raters_agreement(evaluation)} | evaluation.result
+    return (
+        head
+        | {
+            "detector": profile,
+            "raters": raters_agreement(evaluation),
+            "raters_are_models": raters_are_models(evaluation),
+        }
+        | evaluation.result
+    )
 
 
 def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:

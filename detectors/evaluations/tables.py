@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from detectors.evaluations.scoring import raters_agreement
+from detectors.evaluations.scoring import raters_agreement, raters_are_models
 from detectors.models import Evaluation
 from smellsort.intervals import Estimate
 
@@ -30,7 +30,8 @@ def main_part(evaluation: Evaluation) -> str:
 
 
 def printed(evaluation: Evaluation) -> tuple[list[str], list[list[Any]]]:
-    headers = ["Smell", "Support", *FIGURES.values(), "Raters' F1", "Raters' kappa"]
+    raters = "Model raters'" if raters_are_models(evaluation) else "Raters'"
+    headers = ["Smell", "Support", *FIGURES.values(), f"{raters} F1", f"{raters} kappa"]
     return headers, [
         [row["name"], row["support"]]
         + ["not covered" if row["not_covered"] else shown(figure) for figure in row["figures"]]

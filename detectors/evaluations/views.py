@@ -63,6 +63,7 @@ def evaluation_detail(request: HttpRequest, member: Member, pk: int) -> HttpResp
         context |= {
             "parts": [(part, result[part], tables.score_rows(evaluation, part)) for part in parts],
             "no_headline": "" if result["headline"] else scoring.NO_HEADLINE,
+            "raters_are_models": scoring.raters_are_models(evaluation),
             "rivals": queries.rivals(member, evaluation),
             "errors": evaluation.mistakes.count(),
         }

@@ -4,15 +4,21 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.models import Round, RoundRater
+from corpus.releases.actions import start_release
 from corpus.releases.gold import gold_sessions
+from corpus.releases.queries import releases
+from detectors.evaluations.scoring import raters_agreement
+from detectors.evaluations.tables import printed
 from detectors.models import Evaluation
 from detectors.withdrawal import erase_source
 from ingest.models import Session, Source
+from tests.annotator.builders_labels import labelled_round
 from tests.annotator.builders_rounds import make_round
 from tests.commands import smellsort
 from tests.detectors.builders_studies import REPEATED, add_sessions, evaluated, label, release_of, study
 from tests.scripted_model import ScriptedModel
 from tests.team import client_for
+from workspace.jobs.foreground import run_in_foreground
 from workspace.jobs.workers import run_unclaimed_jobs
 
 
@@ -111,3 +117,18 @@ def test_an_expert_who_still_rates_blind_sees_nothing_of_the_release(team):
 def test_without_a_release_a_command_says_how_to_get_one(team, command):
     outcome = smellsort(command, "--project", "study")
     assert outcome.status == 1 and "smellsort export" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("names", "shown", "header"),
+    [(["Models", "People"], "People", "Raters' F1"), (["Models"], "Models", "Model raters' F1")],
+)
+def test_models_agreement_never_passes_for_the_peoples(team, names, shown, header):
+    labelled_round(team.project, name="People", ann="- r r", bob="- r -")
+    labelled_round(team.project, name="Models", kind="model", first="- r r", second="- r r")
+    rounds = list(team.project.rounds.filter(name__in=names))
+    run_in_foreground(start_release(project=team.project, actor=None, rounds=rounds, in_foreground=True))
+    evaluation = evaluated(releases(team.project).get(), split="all")
+
+    assert [each["round"] for each in raters_agreement(evaluation)["code_rollback"]] == [shown]
+    assert header in printed(evaluation)[0]
