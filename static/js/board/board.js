@@ -63,6 +63,12 @@ function onButton(event) {
   attempt(id === "keys" ? showKeys : commands.find((command) => command.id === id).run);
 }
 
+/** Tab stops at each pile's list, and brings the cursor along, so that keys act where the focus is. */
+function onFocus({ target }) {
+  const zone = target.matches(".pile-cards:focus-visible") && target.closest(".pile");
+  if (zone && zone !== selection.zone) selection.enter(zone, { focus: false });
+}
+
 /** A page that reads the board must wait until the server has all of it. */
 async function whenSaved(event, proceed) {
   event.preventDefault();
@@ -89,6 +95,7 @@ selection.addEventListener("change", () => {
 listenToClicks(parts);
 listenToDrags(parts);
 root.addEventListener("click", onButton);
+root.addEventListener("focusin", onFocus);
 for (const link of root.querySelectorAll(".tabs a")) {
   link.addEventListener("click", (event) => store.outbox.pending.length && whenSaved(event, () => location.assign(link.href)));
 }

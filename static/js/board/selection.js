@@ -38,7 +38,7 @@ export class Selection extends EventTarget {
     return this.#selected.has(node);
   }
 
-  /** Puts the cursor on a card or a head. Only there does Tab stop, so that it need not pass 1,000 cards. */
+  /** Puts the cursor on a card or a head. Tab stops at no other card, so that it need not pass 1,000. */
   point(node, { focus = true } = {}) {
     this.#cursor?.classList.remove("is-cursor");
     this.#cursor?.setAttribute("tabindex", "-1");
