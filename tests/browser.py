@@ -91,4 +91,4 @@ def browser(live_server, job_thread):
         chromium.close()
         # Django keeps separate connections while an event loop runs.
         connections.close_all()
-    assert not problems
+    assert not problems, "\n".join(problems)

@@ -1,0 +1,82 @@
+"""Follows every link of the demo project, and of an empty one, and inspects one page of each kind in Chromium."""
+
+import re
+from html import unescape
+from urllib.parse import urldefrag, urljoin, urlsplit
+
+from django.urls import resolve
+from playwright.sync_api import expect
+
+from smellsort_site.demo.study import add_demo
+from tests.browser import inspect
+from tests.team import client_for
+from workspace.jobs.workers import run_unclaimed_jobs
+from workspace.projects.actions import add_member
+
+OVERFLOWS = "document.documentElement.scrollWidth > innerWidth"
+
+
+def reachable_pages(member, each=2):
+    """The first address of each kind of page that links lead to. Up to `each` addresses of a kind must answer."""
+    client, start = client_for(member), f"/projects/{member.project.slug}/"
+    waiting, tried, pages = [start, "/", "/account/"], {}, {}
+    while waiting:
+        url = waiting.pop(0)
+        name = resolve(urlsplit(url).path).url_name
+        addresses = tried.setdefault(name, [])
+        if url in addresses or len(addresses) >= each:
+            continue
+        addresses.append(url)
+        response = client.get(url)
+        assert response.status_code in (200, 302), f"{url} answers {response.status_code} to the {member.role}"
+        if response.status_code == 302:
+            waiting.append(response["Location"])
+        elif response["Content-Type"].startswith("text/html") and "Content-Disposition" not in response:
+            pages.setdefault(name, url)
+            links = (urljoin(url, unescape(href)) for href in re.findall(r'<a [^>]*href="([^"#][^"]*)"', response.text))
+            waiting += [urldefrag(link).url for link in links if link.startswith((start, "/account/"))]
+    return pages
+
+
+def demo_owner(team):
+    owner = add_demo().members.get(user=team.owner.user)
+    run_unclaimed_jobs()
+    return owner
+
+
+def inspect_all(browser, member, prefix):
+    page = browser.page(member)
+    pages = reachable_pages(member)
+    for number, (name, url) in enumerate(pages.items()):
+        # The themes take turns, which halves the time and still meets every component in both.
+        page.emulate_media(color_scheme=("light", "dark")[number % 2])
+        page.set_viewport_size({"width": 1280, "height": 800})
+        page.goto(url)
+        inspect(page, f"{prefix}-{name}")
+        page.set_viewport_size({"width": 820, "height": 1100})
+        assert not page.evaluate(OVERFLOWS), f"{name} is wider than a tablet"
+    return pages
+
+
+def test_the_pages_of_an_empty_project(team, browser):
+    assert {"source-upload", "round-list", "prevalence"} <= set(inspect_all(browser, team.owner, "empty"))
+
+
+def test_the_pages_of_the_demo(team, browser):
+    assert {"reader", "draft", "release", "evaluation"} <= set(inspect_all(browser, demo_owner(team), "demo"))
+
+
+def test_no_link_leads_an_annotator_or_an_expert_to_a_dead_end(team):
+    demo = demo_owner(team).project
+
+    for member in (team.annotator, team.expert):
+        assert "round" in reachable_pages(add_member(project=demo, user=member.user, role=member.role))
+        assert "round-list" in reachable_pages(member)
+
+
+def test_the_api_browser_works_offline(team, browser):
+    page = browser.page(team.annotator, "/api/v1/docs/")
+
+    page.get_by_text("/api/v1/account/").first.click()
+
+    expect(page.get_by_text("Deleting it keeps your labels").first).to_be_visible()
