@@ -64,6 +64,11 @@ def _run(arguments: list[str]) -> None:
         if arguments[0] not in (*get_commands(), "help"):
             print(f"There is no command {arguments[0]!r}.\n\n{usage()}", file=sys.stderr)
             sys.exit(2)
+        if arguments[0] not in COMMANDS:
+            from workspace.home import create_home
+
+            # Django's own commands, such as `migrate`, expect SQLite's folder to be there.
+            create_home()
         execute_from_command_line(["smellsort", *arguments])
     except SmellsortError as error:
         sys.exit(f"Error: {error}")

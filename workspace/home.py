@@ -27,10 +27,14 @@ def prepare_home() -> None:
             migrate()
 
 
+def create_home() -> None:
+    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
 @contextmanager
 def locked_home() -> Iterator[None]:
     """Creates the data folder, and lets one process at a time change the tables."""
-    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    create_home()
     if connection.vendor == "sqlite":
         with FileLock(settings.HOME / "migration.lock"):
             yield
