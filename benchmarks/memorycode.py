@@ -115,7 +115,7 @@ def main() -> None:
     rows = []
     for rule in random.Random(options.seed).sample(rules, options.rules):
         try:
-            rows.append(try_rule(model, replace(model, attempts=1), rule, options.seed))
+            rows.append(try_rule(model, replace(model, attempts=1, max_tokens=None), rule, options.seed))
             print(f"rule {rule['id']}: {rows[-1]}", flush=True)
         except CallError as error:
             print(f"rule {rule['id']}: unscored. {error}", flush=True)

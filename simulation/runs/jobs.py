@@ -59,11 +59,10 @@ def _stage(run: Run, models: JobModels, sandbox: Sandbox | None) -> Stage:
 
     settings = Settings.of(run.settings)
     # Real chats were masked when the tasks were read. Masking again would alter the code that is being judged.
-    shared = {"scope": run.token, "seed": settings.seed, "masks": False}
-    shared |= {"max_tokens": settings.reply_tokens, "attempts": settings.answer_tries}
+    shared = {"scope": run.token, "seed": settings.seed, "masks": False, "attempts": settings.answer_tries}
     clients = {
         role: models.client(reference, temperature=settings.temperature if role == "model" else 0.0, **shared)
         for role, reference in settings.cast(run.model, ince=run.ince).items()
     }
     options = replace(Options.without(settings.without), max_repairs=settings.max_repairs)
-    return Stage(clients, options if run.ince else None, sandbox, settings.max_turns)
+    return Stage(clients, options if run.ince else None, sandbox, settings.max_turns, settings.reply_tokens)

@@ -33,6 +33,7 @@ class Stage:
     ince: "Options | None" = None
     sandbox: Sandbox | None = None
     max_turns: int = MAX_TURNS
+    reply_tokens: int | None = None
 
 
 class Attempt:
@@ -59,6 +60,10 @@ class Attempt:
             client, scope=scope, purpose=role, on_reply=lambda reply: self.tokens.update({role: reply.tokens})
         )
 
+    def writer(self, role: str) -> ModelClient:
+        """For the messages of the chat. Their limit would cut off a structured answer, which its schema bounds."""
+        return replace(self.client(role), max_tokens=self.stage.reply_tokens)
+
     def open(self, history: list[Message], *, may_ask: bool = True) -> None:
         """From here on the model and InCE are given the chat and nothing else of the task."""
         interface = self.task.interface
@@ -68,7 +73,7 @@ class Attempt:
             from smellsort.ince import InCE
 
             options = replace(options, clarify=options.clarify and may_ask)
-            self._ince = InCE(self.client("model"), agent=self.client("agent"), options=options, history=self.messages)
+            self._ince = InCE(self.writer("model"), agent=self.client("agent"), options=options, history=self.messages)
 
     def say(self, request: str) -> str:
         try:
@@ -90,5 +95,5 @@ class Attempt:
         if self._ince:
             response = self._ince.send(request)
             return response.text, {"cut_off": response.is_cut_off, "ince": response.as_json()}
-        reply = self.client("model").chat([*self.messages, user(request)])
+        reply = self.writer("model").chat([*self.messages, user(request)])
         return reply.text, {"cut_off": reply.is_cut_off}

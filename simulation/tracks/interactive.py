@@ -36,7 +36,7 @@ def play(attempt: Attempt) -> None:
         told.missed |= missed - told.asked
         attempt.steps[-1]["revealed"] = {"asked": sorted(asked), "missed": sorted(missed - asked)}
         points = [requirements[number - 1] for number in sorted(asked | missed)]
-        request = next_message(attempt.client("user"), attempt.level, attempt.messages, points)
+        request = next_message(attempt.writer("user"), attempt.level, attempt.messages, points)
     attempt.run_tests()
     attempt.experience = {
         "requirements": len(requirements),

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from smellsort.llm import ContextOverflowError, Message, ModelClient, assistant, system, user
+from smellsort.llm import Bounds, ContextOverflowError, Message, ModelClient, assistant, system, user
 from smellsort.llm.replies import as_transcript
 
 PASS_MARK = 9
@@ -48,7 +48,8 @@ def numbered(items: Sequence[str]) -> str:
 
 def _verdict(client: ModelClient, messages: Sequence[Message], checklist: Sequence[str]) -> Verdict:
     material = f"{as_transcript(messages)}\n\n<checklist>\n{numbered(checklist)}\n</checklist>"
-    *met, lacking, score = client.ask([system(PROMPT), user(material)], _shape(len(checklist))).model_dump().values()
+    answer = client.ask([system(PROMPT), user(material)], _shape(len(checklist)), bounds=Bounds(characters=400))
+    *met, lacking, score = answer.model_dump().values()
     return Verdict(tuple(met), lacking, score)
 
 

@@ -1,5 +1,6 @@
 """The simulated user: reads a reply, writes the next message, and rates the chat."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any
@@ -8,7 +9,7 @@ from pydantic import BaseModel, Field, create_model
 
 from simulation.tasks.task import NO_LEVEL
 from simulation.tracks.judge import numbered
-from smellsort.llm import InvalidAnswerError, Message, ModelClient, system, user
+from smellsort.llm import Bounds, InvalidAnswerError, Message, ModelClient, system, user
 from smellsort.llm.replies import as_transcript
 
 PERSONAS = {
@@ -36,6 +37,7 @@ You play the user in a coding conversation that has just ended. {persona}
 
 Rate how it was to work with the assistant, from 1 (tiring, and I did not get what I needed) to 5 (easy, and I got \
 what I needed). Count against it needless questions, having to repeat yourself, and words that you would not know."""
+_QUESTION_MARK = re.compile("[?？؟]")
 
 
 class Question(BaseModel):
@@ -64,7 +66,9 @@ def next_message(client: ModelClient, level: str, messages: Sequence[Message], p
 
 def read_reply(client: ModelClient, messages: Sequence[Message], requirements: Sequence[str]) -> Reading:
     material = f"{as_transcript(messages)}\n\n<requirements>\n{numbered(requirements)}\n</requirements>"
-    return client.ask([system(READ), user(material)], _reading_of(len(requirements)))
+    # One for each question mark, and a few for those that are asked without one.
+    bounds = Bounds({"questions": 2 + len(_QUESTION_MARK.findall(messages[-1]["content"]))})
+    return client.ask([system(READ), user(material)], _reading_of(len(requirements)), bounds=bounds)
 
 
 def rate(client: ModelClient, level: str, messages: Sequence[Message]) -> int:

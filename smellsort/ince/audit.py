@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from smellsort.ince.pool import Constraint, listing
-from smellsort.llm import Message, ModelClient, system, user
+from smellsort.llm import Bounds, Message, ModelClient, system, user
 from smellsort.llm.answers import is_quoted_from
 from smellsort.llm.replies import as_transcript
 
@@ -33,8 +33,8 @@ class Audit(BaseModel):
     smell: Literal["none", "ambiguous", "incomplete"]
     question: str
     conflicts: list[Conflict]
-    checklist: list[str] = Field(max_length=12)
-    may_change: list[str] = Field(max_length=12)
+    checklist: list[str]
+    may_change: list[str]
 
     def lifted(self, how: str) -> set[int]:
         return {conflict.constraint for conflict in self.conflicts if conflict.lifted == how}
@@ -44,8 +44,9 @@ def audit_request(
     agent: ModelClient, messages: Sequence[Message], constraints: Sequence[Constraint], *, turn: int
 ) -> Audit:
     material = f"{as_transcript(messages)}\n\n<constraints>\n{listing(constraints)}\n</constraints>"
-    audit = agent.ask([system(PROMPT), user(material)], Audit, check=_has_question)
     earlier = {each.number for each in constraints if each.source_turn < turn}
+    bounds = Bounds({"conflicts": len(earlier), "checklist": 6, "may_change": 6})
+    audit = agent.ask([system(PROMPT), user(material)], Audit, check=_has_question, bounds=bounds)
     request = messages[-1]["content"]
     audit.conflicts = [
         each for each in audit.conflicts if each.constraint in earlier and is_quoted_from(each.quote, request)

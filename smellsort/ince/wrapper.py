@@ -69,7 +69,10 @@ class InCE:
         history: Iterable[Message] = (),
     ) -> None:
         self._model = _client_for(client, model)
-        self._agent = agent if isinstance(agent, ModelClient) else _client_for(client, agent or model)
+        # A limit that suits the model's replies would cut off the agents' answers, which their schemas bound.
+        self._agent = (
+            agent if isinstance(agent, ModelClient) else replace(_client_for(client, agent or model), max_tokens=None)
+        )
         self.options = options or Options()
         self.messages = list(history)
         self.pool = Pool()

@@ -1,5 +1,6 @@
 """The one way to a language model. Importing it loads neither `openai` nor `pydantic`, and connects to nothing."""
 
+from smellsort.llm.answers import Bounds
 from smellsort.llm.budget import Budget, Estimate, estimate_tokens
 from smellsort.llm.client import ModelClient
 from smellsort.llm.concurrency import map_concurrently
@@ -20,6 +21,7 @@ from smellsort.llm.replies import Exchange, MemoryStore, Message, Reply, ReplySt
 
 __all__ = [
     "BadKeyError",
+    "Bounds",
     "Budget",
     "CallError",
     "CapReachedError",

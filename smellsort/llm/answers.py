@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,10 +19,33 @@ _OBJECT_START = re.compile(r'\{\s*["}]')
 _MOST_STARTS = 20
 
 
-def strict_schema(shape: type["BaseModel"]) -> dict[str, Any]:
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """The most items in each named list of an answer, and the most characters in any text of it.
+
+    A small model repeats itself until it is cut off, unless its server holds it to a schema that ends. An answer from
+    a server that does not is taken even if it is longer.
+    """
+
+    items: Mapping[str, int] = field(default_factory=dict)
+    characters: int = 240
+
+    def apply(self, schema: dict[str, Any]) -> None:
+        for shape in (schema, *schema.get("$defs", {}).values()):
+            for name, value in shape.get("properties", {}).items():
+                if name in self.items:
+                    value["maxItems"] = self.items[name]
+                if (inner := value.get("items", value)).get("type") == "string" and "enum" not in inner:
+                    inner["maxLength"] = self.characters
+
+
+def strict_schema(shape: type["BaseModel"], bounds: Bounds | None = None) -> dict[str, Any]:
     import openai
 
-    return dict(openai.pydantic_function_tool(shape)["function"]["parameters"])
+    schema: dict[str, Any] = dict(openai.pydantic_function_tool(shape)["function"]["parameters"])
+    if bounds:
+        bounds.apply(schema)
+    return schema
 
 
 def read_answer(text: str, shape: type[Answer]) -> Answer:

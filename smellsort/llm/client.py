@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from smellsort.encoding import storable
-from smellsort.llm.answers import Answer, read_answer, strict_schema
+from smellsort.llm.answers import Answer, Bounds, read_answer, strict_schema
 from smellsort.llm.budget import Budget, prompt_tokens
 from smellsort.llm.concurrency import on_calling_thread
 from smellsort.llm.connection import Connection
@@ -62,13 +62,18 @@ class ModelClient:
         return self._call(self._request(messages, self.max_tokens))[1]
 
     def ask(
-        self, messages: Sequence[Message], shape: type[Answer], *, check: Callable[[Answer], object] | None = None
+        self,
+        messages: Sequence[Message],
+        shape: type[Answer],
+        *,
+        check: Callable[[Answer], object] | None = None,
+        bounds: Bounds | None = None,
     ) -> Answer:
         """An answer that fits a pydantic model and passes `check`, which raises `ValueError` to turn one down.
 
         The model is told what was wrong and asked again. After a cut-off it gets twice the room.
         """
-        schema, limit, keys = strict_schema(shape), self.max_tokens, []
+        schema, limit, keys = strict_schema(shape, bounds), self.max_tokens, []
         correction: list[Message] = []
         failure: CutOffError | InvalidAnswerError = InvalidAnswerError("No attempt was allowed.")
         for attempt in range(self.attempts):

@@ -20,6 +20,14 @@ def headline(outcome):
     return [[run[key] for key in PROMISED] for run in outcome.json["runs"]]
 
 
+def open_ended(schema):
+    if isinstance(schema, dict):
+        if schema.get("type") in ("array", "string") and not {"maxItems", "maxLength", "enum"} & set(schema):
+            yield schema
+        for part in schema.values():
+            yield from open_ended(part)
+
+
 def test_direct_on_humaneval_makes_one_call_a_task(tmp_path, endpoint, sandbox):
     endpoint.script(lambda request: ADD if "number 1" in request.text else SUBTRACT)
     done = simulate(write_tasks(tmp_path, humaneval(1), humaneval(2)), "--model", "m", "--track", "direct")
@@ -42,6 +50,17 @@ def test_feedback_with_a_model_for_each_role(tmp_path, endpoint):
     recorded = Run.objects.first().provenance
     assert [each["model"] for each in recorded["models"]] == ["weak", "j", "u", "a"]
     assert endpoint.requests[0].messages[0]["content"] in [each["text"] for each in recorded["prompts"]]
+
+
+@pytest.mark.parametrize("track", ["feedback", "interactive"])
+def test_the_chat_has_a_token_limit_and_every_other_answer_a_schema_that_ends(tmp_path, endpoint, sandbox, track):
+    simulate(write_tasks(tmp_path, own_task()), "--model", "weak", "--track", track, "--ince", "--reply-tokens", "99")
+    structured = [each for each in endpoint.requests if each.schema]
+    assert {each.body["max_tokens"] for each in endpoint.requests if not each.schema} == {99}
+    assert {"Extraction", "Audit", "Review"} < {each.schema for each in structured}
+    for request in structured:
+        assert "max_tokens" not in request.body
+        assert not list(open_ended(request.body["response_format"]))
 
 
 def test_interactive_reports_by_level_and_domain_with_the_experience(tmp_path, endpoint, sandbox):

@@ -48,7 +48,7 @@ class Command(SmellsortCommand):
         add("--limit", type=count, metavar="N", help="only the first N tasks")
         add("--max-turns", type=count, metavar="N", help="of one task (default: 11)")
         add("--temperature", type=float, metavar="T", help="of the model under test (default: 0)")
-        add("--reply-tokens", type=count, metavar="N", help="the most tokens in one reply")
+        add("--reply-tokens", type=count, metavar="N", help="the most tokens in one message of the chat")
         add("--answer-tries", type=count, metavar="N", help="for a valid answer of the judge or an agent (default: 3)")
         add("--seed", type=int, metavar="N", help="passed to the endpoints (default: 1)")
         add_cap_options(parser)

@@ -13,7 +13,7 @@ from smellsort.detection.llm.windows import Window, windows
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
 from smellsort.encoding import storable
 from smellsort.errors import InputError
-from smellsort.llm import CallError, ContextOverflowError, Estimate, Message, ModelClient, system, user
+from smellsort.llm import Bounds, CallError, ContextOverflowError, Estimate, Message, ModelClient, system, user
 from smellsort.masking import mask
 
 VERSION = "1"
@@ -95,7 +95,8 @@ class LlmDetector:
             if unknown := {claim.code for each in answer.turns for claim in each.findings} - {*self.profile.codes}:
                 raise ValueError(f"{min(unknown)[:60]!r} is not a key of the codebook")
 
-        return self.client.ask(self._messages(window), Judgement, check=check)
+        bounds = Bounds({"turns": len(window.judged), "findings": len(self.profile.codes)}, characters=400)
+        return self.client.ask(self._messages(window), Judgement, check=check, bounds=bounds)
 
     def _messages(self, window: Window) -> list[Message]:
         return [system(self.prompt), user(window.as_json())]

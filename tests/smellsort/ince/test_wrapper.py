@@ -100,6 +100,13 @@ def test_the_model_gets_a_checklist_and_a_scope(stage):
     assert "as it does:\n- total" in stage.sent()[0]
 
 
+def test_the_agents_answers_are_not_held_to_the_limit_of_a_reply_nor_refused_for_their_length(stage):
+    stage.cue(Audit=[audit(checklist=["Skip None. " * 40] * 20)])
+    response = InCE(stage.server.client(max_tokens=50)).send("Skip None.")
+    assert (response.skipped, len(response.audit.checklist)) == ([], 20)
+    assert [request.body.get("max_tokens") for request in stage.server.requests] == [None, None, 50]
+
+
 def test_a_draft_that_breaks_the_pool_is_repaired(stage):
     stage.cue(["tabs", "spaces"], Extraction=[extraction(statement("use spaces"))], Review=[BROKEN])
     response = stage.chat().send("Use spaces.")
