@@ -16,6 +16,7 @@ from smellsort.codebook import Codebook, builtin_codebook
 from smellsort.detection import Detection, Detector, DetectorOptions, DetectorProfile, detector_names, load_detector
 from smellsort.errors import InputError, RefusedError
 from smellsort.llm import CallError, Estimate, ModelClient, map_concurrently
+from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
 from workspace.endpoints.clients import JobModels
 from workspace.endpoints.plans import Plan, configured_endpoints, make_plan
@@ -93,7 +94,8 @@ def plan_for(choice: DetectorChoice, some: Sequence[Session], count: int, source
     estimate = sum(map(judge.estimate, some), Estimate()) * (count / max(len(some), 1))
     shown = sources_of(choice.examples_from) if choice.examples_from else Source.objects.none()
     return make_plan(
-        what=f"{count:,} sessions" + (f", and examples from “{choice.examples_from}”" if choice.examples_from else ""),
+        what=counted(count, "session")
+        + (f", and examples from “{choice.examples_from}”" if choice.examples_from else ""),
         models={"judge": choice.model},
         sources=[*sources, *shown],
         estimate=estimate,

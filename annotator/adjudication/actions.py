@@ -9,6 +9,7 @@ from annotator.models import Round, RoundSession, TurnComment, Verdict
 from annotator.rounds.locks import hold_round
 from smellsort.codebook.lineage import State
 from smellsort.errors import InputError, RefusedError, StaleError
+from smellsort.plurals import counted
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.edits import add_example_from_turn
 from workspace.audit.actions import record
@@ -23,7 +24,7 @@ def open_adjudication(*, actor: Member, round: Round) -> int:
     round = hold_round(round.pk)
     opened = round.items.filter(pk__in=ready_items(round).values("pk")).update(locked_at=timezone.now())
     if opened:
-        _log(actor, round, "opened", f"Opened adjudication of {opened:,} sessions")
+        _log(actor, round, "opened", f"Opened adjudication of {counted(opened, 'session')}")
     return opened
 
 
@@ -85,7 +86,7 @@ def settle_by_majority(*, actor: Member, round: Round) -> int:
         if state.is_settled and not state.verdict
     )
     if verdicts:
-        _log(actor, round, "majority", f"Settled {len(verdicts):,} turns by majority vote")
+        _log(actor, round, "majority", f"Settled {counted(len(verdicts), 'turn')} by majority vote")
     return len(verdicts)
 
 
@@ -93,7 +94,7 @@ def settle_by_majority(*, actor: Member, round: Round) -> int:
 def undo_majority(*, actor: Member, round: Round) -> int:
     votes = Verdict.objects.filter(item__round=round, by_majority=True, withdrawn_at=None)
     if undone := votes.update(withdrawn_at=timezone.now()):
-        _log(actor, round, "majority_undone", f"Undid the majority vote on {undone:,} turns")
+        _log(actor, round, "majority_undone", f"Undid the majority vote on {counted(undone, 'turn')}")
     return undone
 
 

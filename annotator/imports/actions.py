@@ -14,6 +14,7 @@ from annotator.rounds.locks import hold_round
 from ingest.models import Session
 from ingest.sessions.store import session_for
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from smellsort.readers.records import Skip
 from smellsort.tables.reading import TableSource
 from taxonomy.models import TaxonomyVersion
@@ -67,7 +68,7 @@ def import_labels(
         new = _without_stored(round, matches, file)
         _store(round, new, raters, _items(round, new, sessions))
         if new:
-            summary = f"Imported {len(new):,} ratings from {file.name} into “{round.name}”"
+            summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
             record(project=project, actor=actor, action="labels.imported", summary=summary)
     marks = [mark for match in new for mark in match.marks]
     return LabelImport(

@@ -14,6 +14,7 @@ from annotator.rounds.raters import check_rater
 from ingest.models import Sample, Session
 from ingest.sources.queries import session_is_erased
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
 from workspace.audit.actions import record
@@ -70,7 +71,7 @@ def create_round(
         RoundRater(round=round, rater=rater, could_see_labels=could_see_labels(rater, round)) for rater in raters
     )
     fill_places(round)
-    summary = f"Started the round “{round}” with {len(session_ids):,} sessions"
+    summary = f"Started the round “{round}” with {counted(len(session_ids), 'session')}"
     record(project=project, actor=actor, action="round.created", summary=summary)
     return round
 

@@ -9,6 +9,7 @@ from corpus.files.disclosure import Disclosure
 from corpus.files.tables import MOST_WORKBOOK_ROWS, WORKBOOK, Table, fit_a_workbook
 from corpus.report.sections import positives_table, sources_table
 from corpus.splits.stratify import SPLITS
+from smellsort.plurals import counted
 from smellsort.tables import markdown_escape, markdown_table
 
 # The Hub takes only identifiers from its own list, and `other` for the rest.
@@ -77,7 +78,9 @@ def _body(disclosure: Disclosure, tables: list[Table]) -> Iterator[str]:
     )
     yield markdown_escape(f"{of_labels} Each text stays under its source's licence. Real chats can be offensive.")
     yield "## Files"
-    described = [(f"{table.path('jsonl')}, .parquet", f"{table.description} {table.rows:,} rows.") for table in tables]
+    described = [
+        (f"{table.path('jsonl')}, .parquet", f"{table.description} {counted(table.rows, 'row')}.") for table in tables
+    ]
     workbook = "The same as the CSV files. A text is cut at Excel's limit of 32,767 characters."
     if not fit_a_workbook(tables):
         workbook = f"Not written: the tables have more than {MOST_WORKBOOK_ROWS:,} rows. Use the CSV files."

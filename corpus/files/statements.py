@@ -3,6 +3,7 @@
 from corpus.files.disclosure import Disclosure
 from corpus.releases.terms import WITHDRAWN
 from ingest.models import Source
+from smellsort.plurals import counted
 
 TERMS: dict[str, str] = {
     Source.Sharing.PUBLIC: "may be passed on",
@@ -15,9 +16,10 @@ TERMS: dict[str, str] = {
 def summary(disclosure: Disclosure) -> str:
     counts = disclosure.manifest["counts"]
     return (
-        f"{counts['turns']:,} settled turns from {counts['conversations']:,} coding conversations with a language "
-        f"model, labelled with the {len(disclosure.book.labels)} codes of “{disclosure.book.name}”, version "
-        f"{disclosure.manifest['taxonomy_version']}. Unresolved turns, kept apart: {counts['unresolved']:,}."
+        f"{counted(counts['turns'], 'settled turn')} from {counted(counts['conversations'], 'coding conversation')} "
+        f"with a language model, labelled with the {counted(len(disclosure.book.labels), 'code')} of "
+        f"“{disclosure.book.name}”, version {disclosure.manifest['taxonomy_version']}. "
+        f"Unresolved turns, kept apart: {counts['unresolved']:,}."
     )
 
 
@@ -63,8 +65,8 @@ def label_notes(disclosure: Disclosure) -> list[str]:
         notes.append("Some conversations are simulated: a model played the user.")
     if counts["left_out"]:
         notes.append(
-            f"{counts['left_out']:,} conversations duplicate others on two sides of an earlier release. They are in "
-            "no split, and only their ratings are given."
+            f"Conversations that duplicate others on two sides of an earlier release: {counts['left_out']:,}. They "
+            "are in no split, and only their ratings are given."
         )
     return notes
 

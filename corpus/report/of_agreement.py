@@ -12,6 +12,7 @@ from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measur
 from smellsort.agreement.report import as_json
 from smellsort.agreement.summary import label_table, overall_figures, pair_table
 from smellsort.intervals import RESAMPLES, SEED
+from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
 
 _UNIT = "conversation"
@@ -47,7 +48,8 @@ class ReleasedAgreement:
         if not report.items_compared:
             return Part([f"In “{round}” no turn has two independent ratings, so agreement is undefined."])
         sentences = [
-            f"In “{round}”, {report.items_compared:,} turns of {report.clusters:,} conversations have several ratings."
+            f"In “{round}”, several raters rated {counted(report.items_compared, 'turn')} of "
+            f"{counted(report.clusters, 'conversation')}."
         ]
         if set(report.annotators) <= set(models):
             sentences.append("All its raters are models.")

@@ -9,6 +9,7 @@ from corpus.report.parts import Part, table
 from ingest.explore.funnel_counts import funnel
 from ingest.models import Auditor, Sample, Split
 from ingest.session_audits.results import audit_results
+from smellsort.plurals import counted
 from smellsort.sampling import ALGORITHM
 from workspace.models import Project
 
@@ -51,7 +52,7 @@ def sampling(rounds: Sequence[Round]) -> Part:
 def _sample(sample: Sample) -> Part:
     frame = f" ({sample.frame})" if sample.frame else ""
     sentences = [
-        f"“{sample}” is {sample.size:,} of {sample.frame_size:,} sessions{frame}, with the seed {sample.seed}."
+        f"“{sample}” is {sample.size:,} of {counted(sample.frame_size, 'session')}{frame}, with the seed {sample.seed}."
     ]
     sentences.append(f"Its size: {sample.formula}" if sample.formula else "Its size was chosen, not calculated.")
     sentences.append(ALGORITHM if sample.is_random else "It is not a random sample.")
@@ -66,8 +67,8 @@ def splitting_models(project: Project) -> Part:
     models = sorted(project.splits.exclude(model="").values_list("model").annotate(Count("pk")))
     return Part(
         [
-            f"{model} split {count:,} conversations into sessions. Its prompts, settings and raw replies hold chat "
-            "text, and stay in the project with the job that ran it."
+            f"{model} split {counted(count, 'conversation')} into sessions. Its prompts, settings and raw replies "
+            "hold chat text, and stay in the project with the job that ran it."
             for model, count in models
         ]
     )

@@ -11,6 +11,7 @@ from annotator.models import Round, Suggestion, Verdict
 from annotator.rounds.blindness import sighted_raters
 from corpus.releases.gathering import version_of
 from corpus.report.parts import Part, table
+from smellsort.plurals import counted
 from workspace.models import Member, Role
 
 
@@ -39,7 +40,7 @@ def _row(round: Round) -> list[object]:
         round.name,
         f"v{version_of(round).number}",
         len(round.code_keys),
-        ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in sorted(kinds.items())),
+        ", ".join(counted(count, kind) for kind, count in sorted(kinds.items())),
         len(by_session),
         sum(count > 1 for count in by_session.values()),
         excluded,
@@ -65,7 +66,7 @@ def _independence(round: Round) -> str:
     if round.earlier_round:
         sentences.append(f"It took over the sessions of “{round.earlier_round}”.")
     if discussed := submitted(round).filter(seen_discussed=True).count():
-        sentences.append(f"In {discussed:,} cases the rater had already seen the session discussed.")
+        sentences.append(f"In {counted(discussed, 'case')} the rater had already seen the session discussed.")
     if round.shows_suggestions:
         sentences.append("Raters saw a detector's suggestions.")
     return " ".join(sentences)

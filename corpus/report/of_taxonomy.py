@@ -4,6 +4,7 @@ from collections import Counter
 
 from corpus.report.parts import Part, table
 from smellsort.codebook import builtin_codebook
+from smellsort.plurals import counted
 from taxonomy.analysis.results import results_for
 from taxonomy.models import Iteration, TaxonomyVersion
 from taxonomy.versions.queries import changes_between, codebook_of, earlier_versions
@@ -43,14 +44,14 @@ def _card_sort(iteration: Iteration) -> Part:
     results = results_for(Member(role=Role.EXPERT), iteration)
     if results.is_empty:
         return Part()
-    curve = results.saturation()
-    sorters = f"{len(results.layouts)} {'models' if results.by_models else 'people'}"
+    curve, count = results.saturation(), len(results.layouts)
+    sorters = counted(count, "model") if results.by_models else counted(count, "person", "people")
     text = (
-        f"In “{iteration}” ({iteration.kind} sort), {sorters} sorted {len(results.cards):,} cards independently. "
-        f"Cohen's κ on whether two cards share a pile, as the mean over pairs of sorters, is "
-        f"{results.analysis.pair_kappa.mean}. Saturation: {curve.codes} codes arose from {curve.sessions:,} coded "
-        f"sessions. The last new one came with session {curve.last_new:,}, and {curve.sessions_since:,} sessions "
-        "followed with none."
+        f"In “{iteration}” ({iteration.kind} sort), {sorters} sorted {counted(len(results.cards), 'card')} "
+        "independently. Cohen's κ on whether two cards share a pile, as the mean over pairs of sorters, is "
+        f"{results.analysis.pair_kappa.mean}. Saturation: {counted(curve.codes, 'code')} arose from "
+        f"{counted(curve.sessions, 'coded session')}. The last new one came with session {curve.last_new:,}, and "
+        f"{counted(curve.sessions_since, 'session')} followed with none."
     )
     marks = sorted({max(curve.sessions * tenth // 10, 1) for tenth in range(1, 11)})
     rows = [[sessions, curve.codes_so_far[sessions - 1]] for sessions in marks]

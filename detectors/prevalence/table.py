@@ -17,6 +17,7 @@ from smellsort.detection.evaluation import fields_as_json
 from smellsort.detection.gold import family_of
 from smellsort.detection.prevalence import Prevalence, Units, distribution
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
 
 MOST_GROUPS = 12
@@ -163,8 +164,8 @@ def _in_frame(run: Run, sample: Sample, observed: Observations, warnings: list[s
         warnings.append(f"Both figures are for the frame of the sample: “{sample.frame}”.")
     if len(inside) != sample.frame_size:
         warnings.append(
-            f"The sample was drawn from {sample.frame_size:,} sessions, and the run judged {len(inside):,} such. "
-            "The correction holds only if the two are alike."
+            f"The sample was drawn from {counted(sample.frame_size, 'session')}, and the run judged "
+            f"{len(inside):,} such. The correction holds only if the two are alike."
         )
     return inside
 

@@ -10,6 +10,7 @@ from ingest.models import Sample, SampledSession
 from ingest.samples.frames import frame_in_words, frame_of
 from smellsort import sampling
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from workspace.audit.actions import record
 from workspace.models import Member, Project
 from workspace.names import checked_name
@@ -96,7 +97,9 @@ def _save(sample: Sample, drawn: list[sampling.Drawn], actor: Member | None) -> 
                 for position, one in enumerate(drawn, 1)
             ]
             SampledSession.objects.bulk_create(rows, batch_size=500)
-            summary = f"Drew “{sample.name}”: {sample.size:,} of {sample.frame_size:,} sessions, seed {sample.seed}"
+            summary = (
+                f"Drew “{sample.name}”: {sample.size:,} of {counted(sample.frame_size, 'session')}, seed {sample.seed}"
+            )
             record(project=sample.project, actor=actor, action="sample.drawn", summary=summary)
     except (IntegrityError, KeyError):
         raise RefusedError("The project's samples or sessions changed during the draw. Try again.") from None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ingest.explore.filters import Filters, filtered_sessions
 from ingest.models import Sample, SampledSession
+from smellsort.plurals import counted
 from workspace.models import Project
 
 UNKNOWN = "unknown"
@@ -51,8 +52,8 @@ def frame_of(project: Project, filters: Filters, leave_out: Sequence[Sample], st
 def frame_in_words(project: Project, filters: Filters, leave_out: Sequence[Sample]) -> str:
     source = project.sources.filter(pk=filters.source or 0).first()
     clauses = [
-        (filters.min_turns or 0) > 1 and f"of at least {filters.min_turns} turns",
-        filters.max_turns is not None and f"of at most {filters.max_turns} turns",
+        (filters.min_turns or 0) > 1 and f"of at least {counted(filters.min_turns, 'turn')}",
+        filters.max_turns is not None and f"of at most {counted(filters.max_turns, 'turn')}",
         source and f"from the source “{source.name}”",
         filters.simulated and "from simulations",
         filters.model and f"with the model {filters.model}",

@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 from ingest.models import AuditAnswer, AuditedSession, Auditor, SessionAudit
 from ingest.session_audits.queries import audit_frame, unanswered
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from smellsort.sampling import cochran_size, draw
 from workspace.audit.actions import record
 from workspace.models import Member, Project
@@ -35,7 +36,7 @@ def create_audit(
     if not frame:
         raise RefusedError("There are no such sessions to audit. Find the coding sessions first.")
     if size and size > len(frame):
-        raise InputError(f"There are only {len(frame):,} such sessions, so {size:,} cannot be drawn.")
+        raise InputError(f"The project has only {counted(len(frame), 'such session')}, so {size:,} cannot be drawn.")
     seed = secrets.randbelow(10**6) if seed is None else seed
     audit = project.session_audits.create(name=name, seed=seed, frame_size=len(frame), multi_turn_only=multi_turn_only)
     keys = draw(frame, size or cochran_size(len(frame)), seed)

@@ -7,6 +7,7 @@ from ingest.sources.queries import sources_behind
 from smellsort.disentangle import split_as_given
 from smellsort.errors import RefusedError, StaleError
 from smellsort.llm import Estimate
+from smellsort.plurals import counted
 from workspace.audit.actions import record
 from workspace.endpoints.actions import allow_sending
 from workspace.endpoints.plans import Cap, Plan, make_plan
@@ -43,7 +44,7 @@ def plan_model_split(*, project: Project, model: str, only_unsure: bool) -> Plan
     some = Conversation.objects.filter(pk__in=ids[:: len(ids) // _ESTIMATED_FROM + 1]).prefetch_related("turns")
     estimate = sum((estimate_split(each.as_chat().turns) for each in some.iterator(chunk_size=20)), Estimate())
     return make_plan(
-        what=f"excerpts of {len(ids):,} conversation{'s' * (len(ids) != 1)}",
+        what=f"excerpts of {counted(len(ids), 'conversation')}",
         models={"splitting": model},
         sources=sources_behind(waiting.values("pk")),
         estimate=estimate * (len(ids) / (estimate.calls or 1)),

@@ -15,6 +15,7 @@ from ingest.sources import licences
 from ingest.sources.files import discard_uploads, open_file, reader_for
 from ingest.sources.storing import Hashed, hashed, store_batch
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from smellsort.readers import ChatReader, Skip
 from smellsort.readers.paths import nothing_found
 from smellsort.readers.pieces import Piece, cut_into_pieces, read_piece
@@ -113,7 +114,7 @@ class PartImport:
     def _commit(self, chats: list[Hashed], skips: list[Skip]) -> None:
         state = self.run.checkpoint
         items = state.get("items", 0) + len(chats) + len(skips)
-        with self.run.batch(done=round(self.share_read * 1000), total=1000, message=f"{items:,} records"):
+        with self.run.batch(done=round(self.share_read * 1000), total=1000, message=counted(items, "record")):
             if chats:
                 self._note_formats()
             outcome = store_batch(self.source, chats)

@@ -8,6 +8,7 @@ from simulation.tasks.reading import STARTER
 from simulation.tasks.task import LEVELS
 from simulation.tracks.attempt import MAX_TURNS
 from smellsort.ince.options import PARTS
+from smellsort.plurals import counted
 from workspace.endpoints.forms import ModelField
 from workspace.models import Project
 
@@ -54,7 +55,7 @@ class RunForm(forms.Form):
     def __init__(self, project: Project, **options: Any) -> None:
         super().__init__(**options)
         files: Any = task_files(project).filter(is_starter=False)
-        own = [(str(file.pk), f"{file.name} ({file.task_count:,} tasks)") for file in files]
+        own = [(str(file.pk), f"{file.name} ({counted(file.task_count, 'task')})") for file in files]
         self.fields["tasks"].choices = [(STARTER, "The starter set (model-written)"), *own]  # type: ignore[attr-defined]
 
     def clean_model(self) -> list[str]:

@@ -14,6 +14,7 @@ from simulation.tracks.attempt import Stage
 from simulation.tracks.registry import play
 from smellsort.errors import RefusedError
 from smellsort.llm import CallError, map_concurrently
+from smellsort.plurals import counted
 from workspace.endpoints.clients import JobModels
 from workspace.jobs.registry import job_kind
 from workspace.jobs.run import JobRun
@@ -42,7 +43,7 @@ def simulate(job: JobRun) -> dict[str, Any]:
         lambda item: play(item[0].track, item[1], item[2], stages[item[0]]),
         work,
         workers=workers,
-        on_wait=lambda: job.progress(message=f"{models.budget.calls:,} calls"),
+        on_wait=lambda: job.progress(message=counted(models.budget.calls, "call")),
     )
     with closing(attempts):
         for (run, _, _), attempt in attempts:

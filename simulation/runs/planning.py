@@ -15,6 +15,7 @@ from simulation.tracks.registry import TRACKS
 from smellsort.errors import InputError
 from smellsort.llm import Estimate
 from smellsort.llm.budget import prompt_tokens
+from smellsort.plurals import counted
 from smellsort.readers import Skip
 from workspace.endpoints.plans import Plan, SentSource, make_plan
 
@@ -75,7 +76,7 @@ def plan_for(found: TaskSet, work: Iterable[tuple[Settings, str, bool, list[Case
         tasks |= {task.id for task, _ in cases}
         notes |= dict.fromkeys(_notes(settings, cast))
     return make_plan(
-        what=f"{len(tasks):,} task{'s' * (len(tasks) != 1)} of “{found.name}” and the chats that follow",
+        what=f"{counted(len(tasks), 'task')} of “{found.name}” and the chats that follow",
         models=list(roles),
         sources=[SentSource(None, found.name, is_internal=not found.is_starter)],
         estimate=estimate,
@@ -85,7 +86,7 @@ def plan_for(found: TaskSet, work: Iterable[tuple[Settings, str, bool, list[Case
 
 def _notes(settings: Settings, cast: dict[str, str]) -> Iterator[str]:
     if settings.track != "direct":
-        yield f"It supposes that every task takes all {settings.max_turns} turns."
+        yield f"It supposes that every task takes the full {counted(settings.max_turns, 'turn')}."
     if "agent" in cast:
         yield "InCE is counted with one repair a turn."
     if cast.get("judge") == cast["model"]:

@@ -11,6 +11,7 @@ from simulation.tasks.formats import task_from
 from simulation.tasks.task import Task
 from smellsort.encoding import detect_encoding
 from smellsort.errors import InputError
+from smellsort.plurals import counted
 from smellsort.readers import ChatReader, Skip
 from smellsort.readers.paths import files_under
 from smellsort.readers.records import WHOLE_FILE, Format, Record
@@ -75,7 +76,9 @@ class _TaskReader(ChatReader):
     def result(self) -> TaskSet:
         found = self.found
         if not found.tasks:
-            causes = [f"It holds {found.not_coding} tasks, but none about coding."] if found.not_coding else []
+            causes = (
+                [f"It holds {counted(found.not_coding, 'task')}, but none about coding."] if found.not_coding else []
+            )
             causes += [str(skip) for skip in found.skipped[:3]]
             raise InputError(" ".join([f"No tasks were found in {found.name}.", *(causes or ["It is empty."])]))
         return found

@@ -13,6 +13,7 @@ from smellsort.cardsort.clusters import Cluster
 from smellsort.cardsort.consensus import Dendrogram
 from smellsort.cardsort.saturation import Saturation
 from smellsort.figures import ACCENT, INK, MUTED, PALETTE, RULE, label, render
+from smellsort.plurals import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,7 +84,7 @@ def dendrogram(
         axes = figure.subplots()
         _draw_branches(axes, analysis, leaves, count)
         axes.axvline(tree.height(count), color=INK, linestyle="--", linewidth=0.8)
-        axes.set_title(f"Cut at {count:,} cluster{'s' * (count != 1)}")
+        axes.set_title(f"Cut at {counted(count, 'cluster')}")
         axes.set_yticks(range(rows), names, fontsize=8)
         axes.set(xlim=(-0.01, 1.01), ylim=(rows - 0.4, -0.6), xlabel="Share of sorters who kept the cards apart")
         axes.tick_params(axis="y", length=0)

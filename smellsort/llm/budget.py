@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from smellsort.llm.errors import CapReachedError
 from smellsort.llm.replies import Message
+from smellsort.plurals import counted
 
 
 def estimate_tokens(text: str) -> int:
@@ -61,9 +62,9 @@ class Budget:
         """Holds one call and its prompt against the cap. A call that fails is not counted."""
         with self._lock:
             if self.max_calls is not None and self.calls >= self.max_calls:
-                raise CapReachedError(f"Stopped at the cap of {self.max_calls:,} model calls.")
+                raise CapReachedError(f"Stopped at the cap of {counted(self.max_calls, 'model call')}.")
             if self.max_tokens is not None and self.tokens + tokens > self.max_tokens:
-                raise CapReachedError(f"Stopped at the cap of {self.max_tokens:,} tokens.")
+                raise CapReachedError(f"Stopped at the cap of {counted(self.max_tokens, 'token')}.")
             self.calls += 1
             self.tokens += tokens
         try:

@@ -16,6 +16,7 @@ from smellsort.llm.endpoints import Endpoint, resolve_model
 from smellsort.llm.errors import CutOffError, InvalidAnswerError, RefusalError
 from smellsort.llm.replies import Exchange, Message, Reply, ReplyStore, assistant, user
 from smellsort.masking import mask
+from smellsort.plurals import counted
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -88,7 +89,8 @@ class ModelClient:
                 if check:
                     check(answer)
             except ValueError as fault:
-                failure = InvalidAnswerError(f"{self.model} gave no valid answer in {self.attempts} tries: {fault}")
+                tries = counted(self.attempts, "try", "tries")
+                failure = InvalidAnswerError(f"{self.model} gave no valid answer in {tries}: {fault}")
                 complaint = f"That answer cannot be used: {fault}\n{schema_instruction(schema)}"
                 correction = [assistant(reply.text or "(nothing)"), user(complaint)]
             else:

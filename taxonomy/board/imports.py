@@ -10,6 +10,7 @@ from smellsort import cardsort
 from smellsort.cardsort.exchange import spelled_alike
 from smellsort.codebook.tree import MAX_DEPTH, MAX_NAME_LENGTH
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from taxonomy.board.actions import first_layout, new_sort
 from taxonomy.board.layout import ASIDE, DISCARDED, Layout
 from taxonomy.board.queries import sort_rules
@@ -47,7 +48,7 @@ def import_sorts(*, actor: Member, iteration: Iteration, sorts: cardsort.Sorts, 
         )
         for name in sorts.sorters
     ]
-    summary = f"Imported {len(imported):,} sorts of “{iteration}”"
+    summary = f"Imported {counted(len(imported), 'sort')} of “{iteration}”"
     record(project=actor.project, actor=actor, action="sort.imported", summary=summary)
     return imported
 
@@ -77,7 +78,7 @@ def _card_numbers(iteration: Iteration, names: tuple[str, ...]) -> dict[str, int
     numbers |= {card.name: card.number for card in cards}
     if unknown := [name for name in names if name not in numbers]:
         raise InputError(
-            f"{len(unknown):,} of the file's cards are not in this iteration, such as “{unknown[0][:80]}”. "
+            f"This iteration lacks {len(unknown):,} of the file's cards, such as “{unknown[0][:80]}”. "
             "Add them to the deck first, or import the file into an empty deck."
         )
     return numbers

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from ingest.models import Session, Turn
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from taxonomy.decks.queries import current_iteration, may_manage
 from taxonomy.models import Card, Deck, Iteration, Sort, TaxonomyVersion
 from workspace.audit.actions import record
@@ -105,7 +106,7 @@ def add_cards(
     )
     _note_coded(deck, [*coded_sessions, *(card.session for card in fresh if card.session)], joins)
     if added:
-        summary = f"Added {len(added):,} cards to the deck “{deck.name}”"
+        summary = f"Added {counted(len(added), 'card')} to the deck “{deck.name}”"
         record(project=deck.project, actor=actor, action="deck.cards", summary=summary)
     return added
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 
 from smellsort.llm import Endpoint, Estimate, load_endpoints, resolve_model
+from smellsort.plurals import counted
 from workspace.names import checked_name
 
 MOST = 10**12
@@ -57,7 +58,7 @@ class Plan:
         if self.internal_sources:
             lines.append(f"This includes text of internal sources: {', '.join(self.internal_sources)}.")
         lines.append(
-            f"Estimate: {self.estimate.calls:,} calls and {self.estimate.tokens:,} tokens. {self.note}".strip()
+            f"Estimate: {counted(self.estimate.calls, 'call')} and {self.estimate.tokens:,} tokens. {self.note}".strip()
         )
         return "\n".join(lines)
 

@@ -5,6 +5,7 @@ from typing import Any
 from annotator.imports.actions import import_labels
 from annotator.imports.serializers import LabelImportSerializer
 from annotator.imports.table import COLUMNS
+from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.models import Member
 from workspace.projects.queries import project_named
@@ -43,7 +44,7 @@ class Command(SmellsortCommand):
             self.warn(f"Quotes that are not in their turn ({done.unlocated_quotes:,}) are stored without offsets.")
         self.report(
             LabelImportSerializer(done).data,
-            f"Imported {done.imported:,} ratings by {', '.join(done.annotators)} into “{done.round}”. "
+            f"Imported {counted(done.imported, 'rating')} by {', '.join(done.annotators)} into “{done.round}”. "
             f"Already there: {done.duplicates:,}. Lines with a problem: {len(done.skipped):,}.",
         )
         if done.skipped:

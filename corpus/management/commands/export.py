@@ -8,6 +8,7 @@ from corpus.releases.actions import start_release
 from corpus.releases.options import Options, RepeatRule, typed_options
 from corpus.releases.queries import releases, rounds_named
 from corpus.releases.warnings import release_warnings
+from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option
 from workspace.jobs.foreground import run_in_foreground
 from workspace.projects.queries import project_named
@@ -59,6 +60,6 @@ class Command(SmellsortCommand):
         counts = release.manifest["counts"]
         self.report(
             {"turns": counts["turns"], "unresolved": counts["unresolved"]},
-            f"Wrote the {edition} edition of “{release}” to {folder}: {counts['turns']:,} settled turns, and "
-            f"{counts['unresolved']:,} unresolved ones apart.",
+            f"Wrote the {edition} edition of “{release}” to {folder}: {counted(counts['turns'], 'settled turn')}, and "
+            f"{counted(counts['unresolved'], 'unresolved turn')} apart.",
         )

@@ -7,6 +7,7 @@ from detectors.models import Evaluation
 from detectors.training.queries import model_named, release_named
 from smellsort.detection.files import file_content
 from smellsort.errors import InputError
+from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.endpoints.forms import add_cap_options, cap_from
 from workspace.jobs.foreground import run_in_foreground
@@ -91,7 +92,7 @@ def _lines(evaluation: Evaluation) -> list[str]:
     cells = [list(map(str, row)) for row in (headers, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     title = f"Evaluation {evaluation.pk}: {evaluation} against “{evaluation.release}”"
-    counts = f"{scores['turns']:,} turns of {scores['sessions']:,} sessions"
+    counts = f"{counted(scores['turns'], 'turn')} of {counted(scores['sessions'], 'session')}"
     return [
         f"{title}, {evaluation.get_split_display().lower()}: {counts}.",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells),

@@ -6,6 +6,7 @@ from ingest.models import Source
 from ingest.sources import actions, licences
 from ingest.sources.files import local_files
 from smellsort.errors import SmellsortError
+from smellsort.plurals import counted
 from smellsort.readers import FORMATS
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.jobs.foreground import run_in_foreground
@@ -50,8 +51,8 @@ class Command(SmellsortCommand):
             self.warn("Skipped {file}, {where}: {reason}".format(**skip))
         self.report(
             {**counts, "skipped": skipped, "format": kept.format, "licence": kept.licence, "sharing": kept.sharing},
-            "Imported {imported:,} conversations and extended {extended:,}; {duplicates:,} duplicates, "
-            "{skipped:,} skipped.".format(**counts),
+            f"Imported {counted(counts['imported'], 'conversation')} and extended {counts['extended']:,}; "
+            f"{counted(counts['duplicates'], 'duplicate')}, {counts['skipped']:,} skipped.",
         )
         if skipped:
             self.exit_incomplete()

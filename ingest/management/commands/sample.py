@@ -5,6 +5,7 @@ from ingest.explore.filters import Filters
 from ingest.samples.actions import draw_sample
 from ingest.samples.frames import STRATA
 from ingest.samples.queries import sample_named
+from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option
 from workspace.projects.queries import project_named
 
@@ -44,5 +45,6 @@ class Command(SmellsortCommand):
         sessions = list(sample.draws.values_list("session__key", flat=True))
         self.report(
             {"frame": sample.frame_size, "size": sample.size, "seed": sample.seed, "sessions": sessions},
-            f"“{sample.name}” holds {sample.size:,} of {sample.frame_size:,} sessions, with the seed {sample.seed}.",
+            f"“{sample.name}” holds {sample.size:,} of {counted(sample.frame_size, 'session')}, "
+            f"with the seed {sample.seed}.",
         )

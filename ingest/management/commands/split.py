@@ -5,6 +5,7 @@ from typing import Any
 from ingest.sessions import actions
 from ingest.sessions.queries import split_counts
 from smellsort.llm import resolve_model
+from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.endpoints.forms import add_cap_options, cap_from
 from workspace.endpoints.plans import configured_endpoints
@@ -44,7 +45,7 @@ class Command(SmellsortCommand):
         counts = split_counts(project)
         self.report(
             asdict(counts) | result,
-            f"Split {result['split']:,} of {counts.conversations:,} conversations. "
+            f"Split {result['split']:,} of {counted(counts.conversations, 'conversation')}. "
             f"Coding sessions: {counts.sessions:,}, of which multi-turn: {counts.multi_turn:,}. "
             f"Unsure, and worth a review: {counts.unsure:,}.",
         )

@@ -10,6 +10,7 @@ from simulation.tasks.reading import read_tasks
 from simulation.tasks.task import LEVELS
 from simulation.tracks.registry import TRACKS
 from smellsort.ince.options import PARTS
+from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, usage_error
 from workspace.endpoints.api import PlanSerializer
 from workspace.endpoints.forms import add_cap_options, cap_from, count
@@ -94,7 +95,7 @@ class Command(SmellsortCommand):
         if causes:
             self.warn("Run the same command again to try only the unscored tasks.")
         if steps := report.counts.get("ince_steps_skipped"):
-            self.warn(f"{report.run.label}: {steps} of InCE's steps got no usable answer, and were skipped.")
+            self.warn(f"{report.run.label}: InCE skipped {counted(steps, 'step')} that got no usable answer.")
 
 
 def _check_usage(options: dict[str, Any], arm: str) -> None:
