@@ -3,24 +3,23 @@
 Nothing here checks blindness: fetch the rounds through a helper that does.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from django.db.models import TextChoices
 
 from annotator.adjudication.states import Answer, TurnState, is_model_only, turn_states
+from annotator.lineage.carrying import Carrier
 from annotator.models import Round
 from annotator.rounds.blindness import sighted_raters
 from smellsort.agreement import Agreement, LabelAgreement, Rating, Ratings, measure, measure_label
 from smellsort.agreement.report import as_json
-from smellsort.codebook.lineage import Revision, State, carry
 from smellsort.errors import InputError, RefusedError
 from taxonomy.models import TaxonomyVersion
-from taxonomy.versions.queries import codebook_of, revisions_between
+from taxonomy.versions.queries import codebook_of
 
-Keys = frozenset[str]
 UNIT = "conversation"
 
 
@@ -62,7 +61,7 @@ class RoundAgreement:
         self.rounds = list(rounds)
         self.version = max(map(_version, rounds), key=lambda version: version.number or 0)
         self.book = codebook_of(self.version)
-        self._carriers = {round.pk: _carrier(revisions_between(_version(round), self.version)) for round in rounds}
+        self._carriers = {round.pk: Carrier(_version(round), self.version) for round in rounds}
         self._model_rounds = {round.pk for round in rounds if is_model_only(round)}
         self.is_model_only = len(self._model_rounds) == len(rounds)
         is_suggested = all(round.shows_suggestions for round in rounds)
@@ -70,7 +69,7 @@ class RoundAgreement:
 
     @cached_property
     def code_keys(self) -> list[str]:
-        asked = [self._carriers[round.pk](frozenset(), frozenset(round.code_keys))[1] for round in self.rounds]
+        asked = [self._carriers[round.pk].answer(frozenset(), frozenset(round.code_keys))[1] for round in self.rounds]
         return [code.key for code in self.book.labels if any(code.key in keys for keys in asked)]
 
     @cached_property
@@ -171,7 +170,7 @@ class RoundAgreement:
     def _rated(self, state: TurnState, answers: Sequence[Answer]) -> RatedTurn:
         item, ratings = state.item, []
         for answer in answers:
-            labels, covered = self._carriers[item.round_id](answer.labels, answer.covered)
+            labels, covered = self._carriers[item.round_id].answer(answer.labels, answer.covered)
             ratings.append(
                 Rating((item.pk, state.number), answer.rater.name, labels, item.session.conversation_id, covered)
             )
@@ -189,19 +188,3 @@ def _version(round: Round) -> TaxonomyVersion:
             f"“{round.name}” is a calibration round. Its raters saw the answers, so it has no agreement."
         )
     return round.version
-
-
-def _carrier(revisions: Sequence[Revision]) -> Callable[[Keys, Keys], tuple[Keys, Keys]]:
-    """Turns an answer's labels and coverage into those of a later version."""
-
-    def having(state: State, labels: Keys, covered: Keys) -> Keys:
-        states = carry({key: State.PRESENT if key in labels else State.ABSENT for key in covered}, revisions)
-        return frozenset(key for key, found in states.items() if found is state)
-
-    @cache
-    def carried(labels: Keys, covered: Keys) -> tuple[Keys, Keys]:
-        # A split code keeps its noes and loses its yeses. Counting the noes alone would bias every figure.
-        whole = having(State.PRESENT, covered, covered) & having(State.ABSENT, frozenset(), covered)
-        return having(State.PRESENT, labels, covered) & whole, whole
-
-    return carried
