@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from annotator.adjudication.queue import open_items, queue, ready_items, turn_state
 from annotator.adjudication.states import TurnState
+from annotator.evidence import check_first_turn
 from annotator.models import Round, RoundSession, TurnComment, Verdict
 from annotator.rounds.locks import hold_round
 from smellsort.codebook.lineage import State
@@ -51,6 +52,9 @@ def give_verdict(
     ):
         return standing
     _refuse_stale(state, replaces)
+    # An imported session holds only the labelled turns, and its raters may have given such a code all the same.
+    if number == (1 if item.round.is_imported else min(item.session.turn_numbers)):
+        check_first_turn(item.round, number, [key for key in present if not state.votes(key)[0]])
     against = (State.ABSENT if key in present else State.PRESENT for key in state.code_keys)
     if not reason and any(state.rated[key] is other for key, other in zip(state.code_keys, against, strict=True)):
         raise InputError("This verdict goes against every rater on a code. Give the reason.")

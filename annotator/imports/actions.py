@@ -35,8 +35,17 @@ class LabelImport:
     duplicates: int
     marks: int
     unlocated_quotes: int
+    first_turn_marks: int
     annotators: list[str]
     skipped: list[Skip]
+
+    @property
+    def warnings(self) -> list[str]:
+        counts = {
+            "Quotes that are not in their turn ({:,}) are stored without offsets.": self.unlocated_quotes,
+            "Marks on turn 1 with a code that needs an earlier turn ({:,}) are stored as given.": self.first_turn_marks,
+        }
+        return [f"{text.format(n)} If they are many, check the turn numbers." for text, n in counts.items() if n]
 
 
 def import_labels(
@@ -71,12 +80,14 @@ def import_labels(
             summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
             record(project=project, actor=actor, action="labels.imported", summary=summary)
     marks = [mark for match in new for mark in match.marks]
+    on_first_turns = (mark for match in new if match.rated.turn == 1 for mark in match.marks)
     return LabelImport(
         round,
         imported=len(new),
         duplicates=len(file.ratings) - len(new),
         marks=len(marks),
         unlocated_quotes=sum(1 for mark in marks if mark.quote and mark.quote_start is None),
+        first_turn_marks=sum(book[mark.code_key].needs_earlier_turn for mark in on_first_turns),
         annotators=names,
         skipped=[Skip(f"line {line}", reason, file.name) for line, reason in sorted(file.problems.items())],
     )

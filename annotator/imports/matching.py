@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annotator.imports.quotes import locate
+from annotator.evidence import quote_fields
 from annotator.imports.table import Finding, LabelFile, Rated
 from annotator.models import Mark
 from ingest.models import Conversation, Turn
@@ -60,11 +60,11 @@ def _match(
 
 def _mark(finding: Finding, turn: Turn, turns: dict[int, Turn], book: Codebook) -> Mark:
     earlier = turns.get(finding.earlier_turn or 0)
-    mark = Mark(code_key=finding.code_key, note=finding.note, quote=finding.quote.strip())
-    mark.earlier_turn_id = earlier.pk if earlier else None
-    is_about_prompt = book[finding.code_key].applies_to == "prompt"
-    chat = turn.as_chat()
-    if place := locate(finding.quote, chat, likely="prompt" if is_about_prompt else "reply"):
-        mark.quote_side, mark.quote_start, mark.quote_end = place
-        mark.quote = chat.text(place.side)[place.start : place.end]
-    return mark
+    likely_side = "prompt" if book[finding.code_key].applies_to == "prompt" else "reply"
+    quote = quote_fields(turn, finding.quote, likely_side) or quote_fields(turn, finding.quote)
+    return Mark(
+        code_key=finding.code_key,
+        note=finding.note,
+        earlier_turn_id=earlier.pk if earlier else None,
+        **quote or {"quote": finding.quote.strip()},
+    )

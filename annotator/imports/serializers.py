@@ -27,5 +27,6 @@ class LabelImportSerializer(serializers.Serializer):
     duplicates = serializers.IntegerField(help_text="Ratings that the round had already.")
     marks = serializers.IntegerField()
     unlocated_quotes = serializers.IntegerField(help_text="Quotes that are not in their turn, stored without offsets.")
+    first_turn_marks = serializers.IntegerField(help_text="Marks on turn 1 with a code that needs an earlier turn.")
     annotators = serializers.ListField(child=serializers.CharField())
     skipped = SkippedLineSerializer(many=True)

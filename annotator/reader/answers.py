@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from annotator.evidence import check_first_turn, quote_fields
 from annotator.models import Round
 from ingest.models import Turn
 from smellsort.encoding import storable
@@ -53,6 +54,8 @@ def checked_answer(answer: Iterable[TurnAnswer], round: Round, turns: Mapping[in
             raise InputError(f"This round does not ask about {storable(', '.join(sorted(unknown)))}.")
         if len(set(codes)) < len(codes):
             raise InputError(f"Turn {given.turn} has the same code twice.")
+        if given.turn == min(turns):
+            check_first_turn(round, given.turn, codes)
         marks = [_checked_mark(mark, turns[given.turn], turns) for mark in given.marks]
         stored[given.turn] = {
             "turn": given.turn,
@@ -71,14 +74,6 @@ def check_complete(answer: StoredAnswer) -> None:
             raise InputError(f"A note on turn {turn['turn']} is empty. Say what went wrong, or remove it.")
 
 
-def find_quote(turn: Turn, quote: str, side: str = "") -> dict[str, Any]:
-    """The four quote fields for the first place where the text stands, or nothing."""
-    for name, text in (("reply", turn.reply), ("prompt", turn.prompt)):
-        if quote and side in (name, "") and (start := text.find(quote)) >= 0:
-            return {"quote": quote, "quote_side": name, "quote_start": start, "quote_end": start + len(quote)}
-    return {}
-
-
 def _checked_mark(mark: MarkAnswer, turn: Turn, turns: Mapping[int, Turn]) -> MarkAnswer:
     if mark.earlier_turn is not None and not (mark.earlier_turn in turns and mark.earlier_turn < turn.number):
         raise InputError(f"Turn {mark.earlier_turn} does not come before turn {turn.number} in this session.")
@@ -89,7 +84,7 @@ def _checked_mark(mark: MarkAnswer, turn: Turn, turns: Mapping[int, Turn]) -> Ma
 def _checked_quote(mark: MarkAnswer, turn: Turn) -> dict[str, Any]:
     start, end = mark.quote_start, mark.quote_end
     if start is None and end is None:
-        found = find_quote(turn, mark.quote, mark.quote_side)
+        found = quote_fields(turn, mark.quote, mark.quote_side)
         if mark.quote and not found:
             raise InputError(f"A quote on turn {turn.number} is not in its text.")
         return found

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from annotator.evidence import needing_earlier_turn, quote_fields
 from annotator.models import Assignment, Round, Suggestion
-from annotator.reader.answers import find_quote
 from annotator.rounds.assigning import BATCH
 from annotator.rounds.locks import hold_open_round
 from ingest.models import Turn
@@ -38,10 +38,13 @@ def offer_suggestions(*, actor: Member | None, round: Round, detector: str, find
         )
         for number in numbers
     }
-    rows = {}
+    rows, not_on_first = {}, needing_earlier_turn(round)
     for found in findings:
         place = items.get((found.turn.conversation_id, found.turn.number))
-        if place and found.code_key in round.code_keys:
+        if not place or found.code_key not in round.code_keys:
+            continue
+        # The run may have judged a longer session, in which this turn was not the first.
+        if found.turn.number > min(place[1]) or found.code_key not in not_on_first:
             rows[found.turn.pk, found.code_key] = _suggestion(found, detector, *place)
     Suggestion.objects.filter(item__round=round).delete()
     Suggestion.objects.bulk_create(rows.values(), batch_size=BATCH)
@@ -84,5 +87,5 @@ def _suggestion(found: Suggested, detector: str, item_id: int, numbers: list[int
         code_key=found.code_key,
         reason=found.reason,
         earlier_turn_number=found.earlier_turn if is_earlier else None,
-        **find_quote(found.turn, found.quote, found.side),
+        **quote_fields(found.turn, found.quote, found.side),
     )

@@ -54,6 +54,13 @@ def test_a_verdict_changes_neither_marks_nor_agreement(team):
     assert (list(Mark.objects.values()), RoundAgreement([round]).as_json()) == (marks, figures)
 
 
+def test_a_verdict_brings_no_code_that_needs_an_earlier_turn_to_the_first(team):
+    round = opened_round(team, ann="r", bob="-")
+    with pytest.raises(InputError, match="Must-Not Violate needs an earlier turn"):
+        decide(team, round, 1, [BAN], reason="Mine")
+    assert decide(team, round, 1, [ROLLBACK]).code_keys == [ROLLBACK]
+
+
 def test_overruling_needs_a_reason(team):
     round = opened_round(team, ann="r", bob="r")
     with pytest.raises(InputError, match="Give the reason"):

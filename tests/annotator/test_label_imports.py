@@ -2,10 +2,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.adjudication.states import turn_states
-from annotator.imports.quotes import locate
 from annotator.models import Mark, Rating, Round
-from smellsort import Turn
 from smellsort.errors import InputError, RefusedError
+from smellsort.quotes import locate
 from tests.annotator.builders_labels import HEADER, import_lines, label_lines, labelled_round, opened_round
 from tests.annotator.builders_rounds import make_round, make_sessions
 from tests.commands import smellsort
@@ -52,7 +51,14 @@ def test_quotes_get_offsets_on_the_side_that_their_code_is_about(team, chat):
 
 @pytest.mark.parametrize("quote", ["It’s “café”", 'It\'s\u00a0"cafe\u0301"'])
 def test_a_quote_is_found_as_a_word_processor_leaves_it(quote):
-    assert locate(quote, Turn(1, 'So: It\'s "café".', ""), likely="reply") == ("prompt", 4, 15)
+    assert locate(quote, 'So: It\'s "café".') == (4, 15)
+
+
+def test_a_code_that_needs_an_earlier_turn_is_kept_on_turn_1_with_a_warning(team):
+    done = import_lines(team.project, label_lines(team.project, ann="ra r - . r"))
+
+    assert (done.marks, done.first_turn_marks, done.skipped) == (4, 1, [])
+    assert "needs an earlier turn (1)" in done.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,7 @@ def test_locked_work_cannot_change(team, round, tab, lock, by, reason):
         ([on(2), on(2)], "twice"),
         ([on(2, "nonsense")], "does not ask about nonsense"),
         ([on(2, earlier_turn=2)], "does not come before"),
+        ([on(1)], "Code Rollback needs an earlier turn"),
         ([on(2, quote="absent")], "not in its text"),
         ([on(2, quote_side="reply", quote_start=3, quote_end=9999)], "within that side's text"),
         ([on(2, "", quote="round")], "Say what went wrong"),
@@ -201,6 +202,7 @@ def test_a_long_session_gets_its_later_colours_on_request(team):
 def test_suggestions_are_off_until_offered_and_cannot_change_once_seen(team, round):
     turn = round.items.get(position=0).session.turns().get(number=2)
     findings = [Suggested(turn, "must_not_violation", "It prints", "print(a, b)", "reply", 1), Suggested(turn, "other")]
+    findings.append(Suggested(turn.conversation.turns.get(number=1), "code_rollback"))
     assert Tab(team, round).session["suggestions"] == []
 
     assert offer_suggestions(actor=team.expert, round=round, detector="rules", findings=findings) == 1

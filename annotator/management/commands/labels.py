@@ -38,10 +38,8 @@ class Command(SmellsortCommand):
             kind=Member.Kind(options["kind"]),
             mapping=mapping,
         )
-        for skip in done.skipped:
-            self.warn(str(skip))
-        if done.unlocated_quotes:
-            self.warn(f"Quotes that are not in their turn ({done.unlocated_quotes:,}) are stored without offsets.")
+        for message in [*map(str, done.skipped), *done.warnings]:
+            self.warn(message)
         self.report(
             LabelImportSerializer(done).data,
             f"Imported {counted(done.imported, 'rating')} by {', '.join(done.annotators)} into “{done.round}”. "

@@ -1,6 +1,5 @@
 """Asking the judge, and keeping only the findings whose evidence is in the chat."""
 
-import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
@@ -15,6 +14,7 @@ from smellsort.encoding import storable
 from smellsort.errors import InputError
 from smellsort.llm import Bounds, CallError, ContextOverflowError, Estimate, Message, ModelClient, system, user
 from smellsort.masking import mask
+from smellsort.quotes import locate
 
 VERSION = "1"
 WINDOW = 48_000
@@ -113,14 +113,12 @@ class LlmDetector:
         earlier = claim.earlier_turn if claim.earlier_turn in turns and claim.earlier_turn < number else None
         if not claim.quote.strip() or (self.codebook[claim.code].needs_earlier_turn and earlier is None):
             return None
-        # Models reflow white space when they quote.
-        pattern = re.compile(r"\s+".join(map(re.escape, claim.quote.split())))
         sides: tuple[Side, ...] = ("prompt", "reply")
         for side in sorted(sides, key=lambda side: side not in self._sides(claim.code)):
             text = turns[number].text(side)
-            if found := pattern.search(mask(text)):
+            if span := locate(claim.quote.strip(), mask(text)):
                 score = min(claim.confidence, 1.0) if claim.confidence > 0 else 0.0
-                quote = text[found.start() : found.end()]
+                quote = text[slice(*span)]
                 return Finding(number, claim.code, score, earlier, quote, storable(claim.reason), side)
         return None
 
