@@ -34,17 +34,20 @@ def measure_command(deployment: Deployment, *arguments: object) -> None:
     measure(deployment, str(arguments[0]), [*deployment.command, *arguments])
 
 
-def measure_ingest(deployment: Deployment, corpus: Path) -> None:
+def measure_import(deployment: Deployment, corpus: Path) -> None:
     deployment.enrol(PROJECT[1], "expert")
     measure_command(deployment, "--help")
     measure(deployment, "bare sqlite3", [sys.executable, FLOOR, corpus])
     measure_command(deployment, "import", corpus, *PROJECT)
     measure_command(deployment, "dump", "conversations", *PROJECT)
+
+
+def measure_split(deployment: Deployment, _: Path) -> None:
     measure_command(deployment, "split", *PROJECT)
     indexing = "from workspace.jobs.workers import run_unclaimed_jobs as run; run()"
     measure(deployment, "search index", [*deployment.command, "shell", "--no-imports", "-c", indexing])
 
 
-def measure_output(deployment: Deployment) -> None:
+def measure_output(deployment: Deployment, _: Path) -> None:
     measure_command(deployment, "export", *PROJECT, "--round", "main", "--out", "release")
     measure_command(deployment, "backup", "backup.zip")

@@ -1,13 +1,11 @@
 """The counts behind the filters and the funnel, taken in a few passes over a project."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, Max, Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Count, Max
 
 from ingest.explore.filters import Filters
 from ingest.explore.index import index_of
@@ -92,21 +90,19 @@ def _take(project: Project) -> Census:
     if withdrawn:
         sessions = sessions.exclude(conversation__source__in=withdrawn)
         splits = splits.exclude(conversation__source__in=withdrawn)
-    totals = sessions.aggregate(
-        all=Count("*"), multi=Count("pk", filter=Q(turn_count__gt=1)), coding=Count("conversation", distinct=True)
-    )
+    kinds = list(sessions.values_list("programming_languages", "turn_count").annotate(n=Count("*")))
     languages: Counter[str] = Counter()
-    for listed, count in sessions.values_list(Cast("programming_languages", TextField())).annotate(n=Count("*")):
-        languages.update(dict.fromkeys(json.loads(listed), count))
+    for listed, _, count in kinds:
+        languages.update(dict.fromkeys(listed, count))
     return Census(
         cells=[Cell(*row) for row in cells.annotate(n=Count("*"))],
         withdrawn_sources=withdrawn,
         simulated_sources=simulated,
         indexed_turns=index_of(project).indexed_turns(),
         split=splits.count(),
-        coding=totals["coding"],
-        sessions=totals["all"],
-        multi_turn_sessions=totals["multi"],
+        coding=sessions.values("conversation").distinct().count(),
+        sessions=sum(count for _, _, count in kinds),
+        multi_turn_sessions=sum(count for _, turns, count in kinds if turns > 1),
         simulated_multi_turn_sessions=sessions.filter(turn_count__gt=1, conversation__source__in=simulated).count(),
         programming_languages=languages,
     )

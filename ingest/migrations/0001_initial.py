@@ -435,6 +435,22 @@ class Migration(migrations.Migration):
             model_name="sample",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="sample_name_once"),
         ),
+        migrations.AddIndex(
+            model_name="session",
+            index=models.Index(
+                condition=models.Q(("is_current", True)),
+                fields=["project", "programming_languages", "turn_count", "conversation", "is_current"],
+                name="session_facets",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="session",
+            index=models.Index(
+                condition=models.Q(("is_current", True)),
+                fields=["project", "conversation", "is_current"],
+                name="session_conversations",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="session",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="session_key_once"),

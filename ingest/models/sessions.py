@@ -22,6 +22,14 @@ class Session(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="session_key_once")]
+        # They hold every column that the census reads, so that it never visits the table.
+        indexes = [
+            models.Index(fields=["project", *columns, "is_current"], condition=models.Q(is_current=True), name=name)
+            for name, columns in [
+                ("session_facets", ["programming_languages", "turn_count", "conversation"]),
+                ("session_conversations", ["conversation"]),
+            ]
+        ]
 
     @property
     def turn_ranges(self) -> str:
