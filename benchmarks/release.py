@@ -18,8 +18,8 @@ from pathlib import Path
 
 import orjson
 
-from benchmarks.ingest import MANAGE
 from smellsort.codebook import builtin_codebook
+from tests.deployment import MANAGE
 
 # Writes the text once as JSON Lines and once as Parquet: no labels, masking, splits, spreadsheets or agreement.
 PANDAS = """
