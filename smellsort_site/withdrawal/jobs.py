@@ -12,6 +12,7 @@ from ingest.models import Conversation, Source, Turn
 from ingest.sources.files import discard_uploads
 from simulation.runs.actions import erase_transcripts
 from smellsort_site.withdrawal.impact import cards_quoting
+from smellsort_site.withdrawal.notes import erase_passages
 from taxonomy.versions.actions import erase_examples
 from workspace.endpoints.actions import erase_replies
 from workspace.jobs.registry import job_kind
@@ -25,7 +26,8 @@ NO_TEXT: dict[str, Any] = {"prompt": "", "reply": "", "steps": []}
 def run_withdrawal(run: JobRun) -> dict[str, Any]:
     source = Source.objects.get(project=run.project, pk=run.params["source"])
     with _overwriting():
-        # The text goes first, so that nobody can quote it anew after the quotes have gone.
+        erase_passages(run, source)
+        # The text goes before its quotes, so that nobody can quote it anew after they have gone.
         _erase_text(run, source)
         with run.batch(message="Erasing quotes"):
             rebuild_index(project=run.project)

@@ -2,15 +2,19 @@
 
 import pytest
 
+from annotator.adjudication.actions import add_comment, give_verdict, open_adjudication
 from annotator.models import Assignment, Mark
 from annotator.reader.actions import save_draft, take_next
+from annotator.reader.answers import MarkAnswer, TurnAnswer
+from annotator.rounds.actions import close_round
+from annotator.rounds.cards import make_cards
 from annotator.rounds.raters import even_out
 from detectors.models import Run
 from detectors.runs.actions import start_run
 from ingest.models import Session
 from smellsort.errors import RefusedError
 from smellsort_site.withdrawal.actions import withdraw_source
-from tests.annotator.builders_rounds import make_round, marked, rate_next
+from tests.annotator.builders_rounds import held_by, make_round, marked, rate_next
 from tests.corpus.builders_releases import add_round, both
 from tests.detectors.builders_studies import run_rules
 from tests.ingest.builders_sources import chat, make_source, whole_sessions
@@ -52,6 +56,27 @@ def test_its_quotes_and_findings_go_and_those_of_other_turns_stay(team, later):
     assert tables_holding(SECRET) == []
     assert {"Mark", "Submission", "Assignment"} <= set(tables_holding("wombat"))
     assert Mark.objects.count() == 4 and not run.findings.exists()
+
+
+def test_notes_reasons_and_comments_lose_what_they_copied_from_it(team, later):
+    round = make_round(team, sessions=[Session.objects.get(conversation__key="grown")])
+    note = f'Ignores "{SECRET}", and the "wombat table"'
+    rate_next(
+        team.annotator, round, TurnAnswer(2, [MarkAnswer("code_rollback", note), MarkAnswer("", note)], note=note)
+    )
+    save_draft(actor=team.annotator, assignment=held_by(round, team.annotator).get(), answer=[marked(2, note=note)])
+    rate_next(team.second_annotator, round)
+    close_round(actor=team.expert, round=round)
+    make_cards(actor=team.expert, round=round)
+    open_adjudication(actor=team.expert, round=round)
+    give_verdict(actor=team.expert, item=round.items.get(), number=2, code_keys=[], reason=note)
+    add_comment(actor=team.expert, item=round.items.get(), number=2, text=note)
+    written = {"Mark", "Rating", "Submission", "Assignment", "Card", "Verdict", "TurnComment"}
+
+    withdraw(team, later)
+
+    assert tables_holding(SECRET) == []
+    assert set(tables_holding('Ignores […], and the "wombat table"')) == written
 
 
 def test_nobody_is_given_its_emptied_turns_to_find_clean(team, later):

@@ -1,0 +1,74 @@
+"""What people wrote about a withdrawn source keeps their own words, and loses those that they copied from it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import Model
+
+from annotator.models import Assignment, Mark, Rating, RoundSession, Submission, TurnComment, Verdict
+from ingest.models import Conversation, Source
+from ingest.sources.queries import conversations_touched, turns_from
+from smellsort.passages import Passages
+from taxonomy.models import Card, DraftComment
+from workspace.jobs.run import JobRun
+
+
+class _Field(NamedTuple):
+    model: type[Model]
+    name: str
+    conversation: str
+
+
+_FIELDS = (
+    _Field(Mark, "note", "rating__turn__conversation"),
+    _Field(Rating, "note", "turn__conversation"),
+    _Field(Submission, "answer", "assignment__item__session__conversation"),
+    _Field(Assignment, "draft", "item__session__conversation"),
+    _Field(Assignment, "skip_reason", "item__session__conversation"),
+    _Field(RoundSession, "excluded_reason", "session__conversation"),
+    _Field(Verdict, "reason", "turn__conversation"),
+    _Field(TurnComment, "text", "turn__conversation"),
+    _Field(Card, "note", "turn__conversation"),
+    _Field(DraftComment, "text", "card__turn__conversation"),
+    _Field(DraftComment, "text", "card__session__conversation"),
+)
+
+
+def erase_passages(run: JobRun, source: Source) -> None:
+    """This needs the source's text, so it comes before that is erased."""
+    for conversation, notes in _notes_on(source).items():
+        passages = Passages(_texts(source, conversation))
+        edits = [(field, pk, old, new) for field, pk, old in notes if (new := _without(old, passages)) != old]
+        if not edits:
+            run.progress()
+            continue
+        with run.batch():
+            for field, pk, old, new in edits:
+                # A draft that was saved again meanwhile is not put back.
+                field.model._default_manager.filter(pk=pk, **{field.name: old}).update(**{field.name: new})
+
+
+def _notes_on(source: Source) -> dict[int, list[tuple[_Field, int, Any]]]:
+    notes = defaultdict(list)
+    for field in _FIELDS:
+        rows = field.model._default_manager.filter(**{f"{field.conversation}__in": conversations_touched(source)})
+        for conversation, pk, value in rows.values_list(field.conversation, "pk", field.name).iterator():
+            if value:
+                notes[conversation].append((field, pk, value))
+    return notes
+
+
+def _texts(source: Source, conversation: int) -> Iterator[str]:
+    yield from Conversation.objects.filter(pk=conversation, source=source).values_list("system", flat=True)
+    for turn in (row.as_chat() for row in turns_from(source).filter(conversation=conversation)):
+        yield from (turn.prompt, turn.reply, *(step.content for step in turn.steps))
+
+
+def _without(value: Any, passages: Passages) -> Any:
+    """`value` is a text, or a stored answer with notes in it."""
+    if isinstance(value, str):
+        return passages.removed_from(value)
+    if isinstance(value, list):
+        return [_without(part, passages) for part in value]
+    return value | {name: _without(value[name], passages) for name in ("note", "marks") if name in value}
