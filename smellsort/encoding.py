@@ -1,6 +1,7 @@
 """From bytes to text that both databases can store."""
 
 import codecs
+import io
 import re
 from typing import IO
 
@@ -56,6 +57,12 @@ def detect_encoding(stream: IO[bytes]) -> str:
     sound = len(text) - len(text.encode("ascii", "ignore")) - broken
     # Other encodings make valid UTF-8 only by accident, so a few stray bytes among many sound ones are damage.
     return "utf-8" if broken * 3 <= sound else _legacy_encoding(sample)
+
+
+def text_of(content: bytes) -> str:
+    """A whole file as text, with plain line ends."""
+    stream = io.BytesIO(content)
+    return io.TextIOWrapper(stream, detect_encoding(stream), "replace").read()
 
 
 def _non_ascii_lines(stream: IO[bytes]) -> bytes:

@@ -13,6 +13,7 @@ from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundS
 from annotator.rounds.locks import hold_round
 from ingest.models import Session
 from ingest.sessions.store import session_for
+from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
 from smellsort.readers.records import Skip
@@ -56,6 +57,7 @@ def import_labels(
     round_name: str,
     kind: Member.Kind = Member.Kind.PERSON,
     file_name: str = "",
+    instructions: str = "",
     mapping: Mapping[str, str] | None = None,
 ) -> LabelImport:
     """Stores the file's ratings in one transaction. An imported round can be added to, but no rating is replaced."""
@@ -73,6 +75,7 @@ def import_labels(
     with transaction.atomic():
         Project.objects.select_for_update(no_key=True).get(pk=project.pk)
         round = _imported_round(project, round_name) or _new_round(project, round_name, version)
+        _add_instructions(round, storable(instructions).strip())
         raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
         new = _without_stored(round, matches, file)
         _store(round, new, raters, _items(round, new, sessions))
@@ -105,6 +108,13 @@ def _new_round(project: Project, name: str, version: TaxonomyVersion) -> Round:
     return project.rounds.create(
         name=name, version=version, code_keys=keys, is_imported=True, raters_per_session=None, closed_at=timezone.now()
     )
+
+
+def _add_instructions(round: Round, instructions: str) -> None:
+    """Each file of a round may come from another model, with a prompt of its own."""
+    if instructions not in round.instructions:
+        round.instructions = f"{round.instructions}\n\n{instructions}".strip()
+        round.save(update_fields=["instructions"])
 
 
 def _without_stored(round: Round, matches: list[Match], file: LabelFile) -> list[Match]:

@@ -23,6 +23,7 @@ class LabelImportApi(ProjectApi):
             source=data["file"],
             round_name=data["round"],
             kind=Member.Kind(data["kind"]),
+            instructions=data["instructions"],
             mapping=data.get("columns"),
         )
         return self.show(done)

@@ -7,6 +7,9 @@ class LabelUploadSerializer(serializers.Serializer):
     file = serializers.FileField(help_text="CSV, TSV or XLSX with conversation_id, turn, annotator and label.")
     round = serializers.CharField(max_length=100, help_text="A new round's name, or an imported round to add to.")
     kind = serializers.ChoiceField(Member.Kind.choices, default=Member.Kind.PERSON)
+    instructions = serializers.CharField(
+        default="", help_text="What the raters were told: a model's settings and prompt."
+    )
     columns = serializers.DictField(
         child=serializers.CharField(allow_blank=True),
         required=False,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.template.loader import render_to_string
 
 from corpus.files.disclosure import Disclosure
-from corpus.report.parts import Part
+from corpus.report.parts import Listing, Part, Table
 from corpus.report.sections import sections
 from smellsort.tables import markdown_escape
 
@@ -26,4 +26,5 @@ def _markdown(title: str, parts: Sections) -> Iterator[str]:
     for heading, part in parts:
         yield f"## {heading}\n"
         yield from (f"{markdown_escape(paragraph)}\n" for paragraph in part.paragraphs)
-        yield from (f"**{markdown_escape(table.caption)}**\n\n{table.markdown()}" for table in part.tables)
+        blocks: list[Table | Listing] = [*part.tables, *part.listings]
+        yield from (f"**{markdown_escape(block.caption)}**\n\n{block.markdown()}" for block in blocks)

@@ -61,14 +61,3 @@ def _sample(sample: Sample) -> Part:
     rows = [[stratum["name"], stratum["frame"], stratum["size"]] for stratum in sample.strata]
     strata = table(f"Strata of “{sample}”, by {sample.stratify_by}", ["Stratum", "Frame", "Drawn"], rows)
     return Part([" ".join(sentences)], [strata])
-
-
-def splitting_models(project: Project) -> Part:
-    models = sorted(project.splits.exclude(model="").values_list("model").annotate(Count("pk")))
-    return Part(
-        [
-            f"{model} split {counted(count, 'conversation')} into sessions. Its prompts, settings and raw replies "
-            "hold chat text, and stay in the project with the job that ran it."
-            for model, count in models
-        ]
-    )

@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db.models import Count
-
 from annotator.adjudication.queue import finished_items
 from annotator.adjudication.states import submitted
-from annotator.models import Round, Suggestion, Verdict
+from annotator.models import Round, Verdict
 from annotator.rounds.blindness import sighted_raters
 from corpus.releases.gathering import version_of
 from corpus.report.parts import Part, table
@@ -82,18 +80,4 @@ def verdicts(rounds: Sequence[Round]) -> Part:
                 f"Verdicts in “{round}”: {given.count():,}. Experts who gave them: {len(experts)}, of whom "
                 f"{also_rated} also rated in the round."
             )
-    return Part(paragraphs)
-
-
-def model_raters(rounds: Sequence[Round]) -> Part:
-    paragraphs = []
-    for round in rounds:
-        if submitted(round).filter(rater__kind=Member.Kind.MODEL).exists():
-            paragraphs.append(f"The project has no record of the settings or prompts of the models in “{round}”.")
-        suggested = Suggestion.objects.filter(item__round=round).values_list("detector").annotate(Count("pk"))
-        paragraphs += [
-            f"Suggestions of the detector “{detector}” shown in “{round}”: {count:,}. Its run in the project has its "
-            "settings."
-            for detector, count in sorted(suggested)
-        ]
     return Part(paragraphs)

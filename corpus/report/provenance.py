@@ -1,7 +1,7 @@
 """The parts of the report that come from the project's records. They are frozen with the release."""
 
 from corpus.releases.gathering import Gathering
-from corpus.report import of_data, of_rounds, of_taxonomy
+from corpus.report import of_data, of_models, of_rounds, of_taxonomy
 from corpus.report.parts import Part
 
 
@@ -13,5 +13,5 @@ def provenance(gathering: Gathering) -> dict[str, Part]:
         "taxonomy": of_taxonomy.history(gathering.version),
         "rating": of_rounds.rating(rounds),
         "verdicts": of_rounds.verdicts(rounds),
-        "models": of_rounds.model_raters(rounds) + of_data.splitting_models(project),
+        "models": of_models.raters(rounds) + of_models.suggesters(rounds) + of_models.splitters(project),
     }

@@ -1,6 +1,5 @@
 """Task files, in any container that chat logs come in, and TOML files of one task each."""
 
-import io
 import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,7 @@ from typing import IO
 
 from simulation.tasks.formats import task_from
 from simulation.tasks.task import Task
-from smellsort.encoding import detect_encoding
+from smellsort.encoding import text_of
 from smellsort.errors import InputError
 from smellsort.plurals import counted
 from smellsort.readers import ChatReader, Skip
@@ -91,9 +90,8 @@ class _TaskReader(ChatReader):
 
 
 def _toml(stream: IO[bytes]) -> Record | Skip:
-    content = stream.read()
     try:
-        return Record(WHOLE_FILE, tomllib.loads(content.decode(detect_encoding(io.BytesIO(content)), "replace")))
+        return Record(WHOLE_FILE, tomllib.loads(text_of(stream.read())))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         return Skip(WHOLE_FILE, f"It is not valid TOML: {error}.")
 

@@ -1,6 +1,5 @@
 """A file of predictions that was made elsewhere: JSON Lines as `smellsort detect` prints them, or a table."""
 
-import io
 import json
 import math
 import unicodedata
@@ -12,7 +11,7 @@ from typing import Any
 from smellsort.chat import Session
 from smellsort.codebook import Codebook, make_key
 from smellsort.detection.protocol import Detection, Finding
-from smellsort.encoding import detect_encoding, storable
+from smellsort.encoding import storable, text_of
 from smellsort.errors import InputError
 from smellsort.tables import Column, read_table
 
@@ -67,11 +66,11 @@ def _composed(conversation_id: str) -> str:
 
 
 def _records(content: bytes, name: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    text = content.decode(detect_encoding(io.BytesIO(content)), errors="replace").rstrip()
+    text = text_of(content).rstrip()
     if text.lstrip().startswith("["):
         yield from ((f"record {number}", each) for number, each in enumerate(_parsed(text, name), 1))
     elif text.lstrip().startswith("{"):
-        for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
                 yield f"line {number}", _parsed(line, f"{name}, line {number}")
     elif text:

@@ -3,6 +3,7 @@ import io
 import zipfile
 
 import pytest
+from django.utils import timezone
 
 from annotator.rounds.actions import close_round
 from annotator.rounds.suggestions import Suggested, offer_suggestions
@@ -13,7 +14,9 @@ from ingest.models import Source
 from ingest.samples.actions import draw_sample
 from taxonomy.reconciliation.actions import make_taxonomy
 from tests.annotator.builders_rounds import make_round, make_sessions, marked, rate_all
+from tests.commands import smellsort
 from tests.corpus.builders_releases import Exported, add_chats, add_round, both
+from tests.scripted_model import ScriptedModel
 from tests.taxonomy.builders_sorts import make_draft
 from tests.team import client_for
 from workspace.jobs.actions import resume_job
@@ -98,6 +101,27 @@ def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
     assert r"Must-Not Violate & 6 & 2 & 0 & 33.3\%" in exported.files["methods/tables.tex"].decode()
     assert {(row["sample"], row["inclusion_probability"]) for row in exported.turns.values()} == {("draw", 0.4)}
     assert not exported.holding("annotator-1")
+
+
+def test_the_report_gives_the_prompts_and_settings_of_models_and_no_chat(team, tmp_path, monkeypatch):
+    add_chats(team.project, {"a": [("Sort the wombats", "Done"), ("Again", "Done")]}, sharing="internal")
+    with ScriptedModel({"sessions": [[1, 2]], "not_coding": []}) as server:
+        server.make_default(monkeypatch)
+        assert smellsort("split", "--project", "study", "--method", "llm", "--model", "splitter").status == 0
+    table, told = tmp_path / "labels.csv", tmp_path / "prompt.txt"
+    table.write_text("conversation_id,turn,annotator,label\na,1,judge,__none__")
+    told.write_bytes("Température 0.\r\n<b>Find</b> smells. Ask ann@corp.io".encode("cp1252"))
+    for _ in range(2):
+        smellsort("labels", table, "--project", "study", "--round", "pilot", "--kind", "model", "--instructions", told)
+
+    exported = Exported(tmp_path / "release", "--public")
+
+    report = exported.files["methods/report.md"].decode()
+    assert report.count("    Température 0.\n    <b>Find</b> smells. Ask ***********\n") == 1
+    assert "&lt;b&gt;Find" in exported.files["methods/report.html"].decode()
+    assert f"named it splitter, in 1 call of {timezone.now():%Y-%m-%d}. Settings: temperature 0.0" in report
+    assert server.requests[0].messages[0]["content"].splitlines()[0] in report
+    assert not exported.holding("wombats")
 
 
 def test_the_report_gives_the_card_sort_behind_the_taxonomy_without_naming_anyone(team, tmp_path):

@@ -5,6 +5,8 @@ from typing import Any
 from annotator.imports.actions import import_labels
 from annotator.imports.serializers import LabelImportSerializer
 from annotator.imports.table import COLUMNS
+from smellsort.encoding import text_of
+from smellsort.files import file_content
 from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.models import Member
@@ -24,6 +26,9 @@ class Command(SmellsortCommand):
         parser.add_argument(
             "--column", action="append", default=[], metavar="KEY=HEADER", help="name a column, as in label=Finding"
         )
+        parser.add_argument(
+            "--instructions", type=Path, metavar="FILE", help="what the raters were told, such as a model's prompt"
+        )
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:
@@ -36,6 +41,7 @@ class Command(SmellsortCommand):
             source=options["file"],
             round_name=options["round"],
             kind=Member.Kind(options["kind"]),
+            instructions=text_of(file_content(options["instructions"])) if options["instructions"] else "",
             mapping=mapping,
         )
         for message in [*map(str, done.skipped), *done.warnings]:

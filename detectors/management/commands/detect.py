@@ -10,8 +10,8 @@ from detectors.loading import detect_each
 from smellsort.chat import Conversation, Session
 from smellsort.codebook import Codebook, builtin_codebook, read_codebook
 from smellsort.detection import Detection, DetectorOptions, DetectorProfile, load_detector
-from smellsort.detection.files import file_content
 from smellsort.disentangle import split_locally
+from smellsort.files import file_content
 from smellsort.llm import Budget, ModelClient, NoEndpointError
 from smellsort.llm.endpoints import NO_ENDPOINT
 from smellsort.readers import FORMATS, read_chats

@@ -5,8 +5,8 @@ from typing import Any
 from detectors.evaluations import actions, scoring, tables
 from detectors.models import Evaluation
 from detectors.training.queries import model_named, release_named
-from smellsort.detection.files import file_content
 from smellsort.errors import InputError
+from smellsort.files import file_content
 from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.endpoints.forms import add_cap_options, cap_from

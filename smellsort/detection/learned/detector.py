@@ -1,11 +1,11 @@
 """A trained model at work, with the signals and words that weighed most as each finding's reason."""
 
 from smellsort.chat import Session, Side, Turn
-from smellsort.detection.files import file_content
 from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
 from smellsort.detection.learned.model import Classifier, Model
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
 from smellsort.errors import InputError
+from smellsort.files import file_content
 
 _DOUBT = 0.35
 

@@ -4,7 +4,7 @@ from smellsort.errors import InputError
 
 
 def file_content(path: Path | str) -> bytes:
-    """A saved model, a codebook or a file of predictions that the user named."""
+    """A file that the user named, such as a saved model or a codebook."""
     try:
         return Path(path).read_bytes()
     except OSError as error:
