@@ -3,14 +3,12 @@
     python -m benchmarks.release CORPUS.jsonl [--sizes N ...]
 
 The corpus is in WildChat's shape. Two made-up raters label every turn of its first N conversations. Each figure is of
-a process of its own, start-up included. It needs a system with `os.wait4`.
+a process of its own, start-up included. Linux only.
 """
 
 import argparse
 import csv
-import os
 import random
-import subprocess
 import sys
 import tempfile
 from itertools import islice
@@ -18,8 +16,9 @@ from pathlib import Path
 
 import orjson
 
+from benchmarks.speed.commands import PROJECT, measure, measure_command
 from smellsort.codebook import builtin_codebook
-from tests.deployment import MANAGE
+from tests.deployment import Deployment
 
 # Writes the text once as JSON Lines and once as Parquet: no labels, masking, splits, spreadsheets or agreement.
 PANDAS = """
@@ -28,18 +27,6 @@ turns = pandas.read_sql("SELECT conversation_id, number, prompt, reply FROM inge
 turns.to_json(sys.argv[1] + ".jsonl", orient="records", lines=True)
 turns.to_parquet(sys.argv[1] + ".parquet")
 """
-
-
-def measured(home: Path, *arguments: object) -> str:
-    settings = {"SMELLSORT_HOME": str(home), "SMELLSORT_DATABASE_URL": "", "SMELLSORT_BROKER_URL": ""}
-    process = subprocess.Popen(
-        [sys.executable, *map(str, arguments)], env=os.environ | settings, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{arguments} failed.")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return f"{usage.ru_utime + usage.ru_stime:6.1f} s of CPU {megabytes:5.0f} MB"
 
 
 def write_study(corpus: Path, size: int, folder: Path) -> int:
@@ -71,14 +58,14 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", type=int, default=[400, 4000, 16000])
     options = parser.parse_args()
     for size in options.sizes:
-        with tempfile.TemporaryDirectory() as name:
-            home, project = Path(name), ("--project", "benchmark")
-            turns = write_study(options.corpus, size, home)
-            measured(home, MANAGE, "import", home / "chats.jsonl", *project)
-            measured(home, MANAGE, "labels", home / "labels.csv", *project, "--round", "all")
-            export = measured(home, MANAGE, "export", *project, "--round", "all", "--out", home / "gold")
-            pandas = measured(home, "-c", PANDAS, next(home.glob("*.sqlite3")))
-            print(f"{size:>7,} conversations {turns:>8,} turns   export {export}   pandas {pandas}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            site = Deployment(folder)
+            turns = write_study(options.corpus, size, site.folder)
+            site.run("import", "chats.jsonl", *PROJECT)
+            site.run("labels", "labels.csv", *PROJECT, "--round", "all")
+            print(f"{size:,} conversations, {turns:,} turns")
+            measure_command(site, "export", *PROJECT, "--round", "all", "--out", "gold")
+            measure(site, "pandas", [sys.executable, "-c", PANDAS, site.home / "smellsort.sqlite3"])
 
 
 if __name__ == "__main__":
