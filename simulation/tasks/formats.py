@@ -10,6 +10,7 @@ from smellsort.errors import InputError
 from smellsort.llm import Message, user
 from smellsort.masking import mask
 from smellsort.readers.messages import listed_messages
+from smellsort.tables.columns import folded
 
 CODING_TAG = "Coding & Debugging"
 HUMANEVAL_REQUEST = "Complete this Python function. Answer with the whole function in one code block."
@@ -34,7 +35,7 @@ def task_from(record: object) -> Task | None:
 
 def _wildbench(record: Record) -> Task | None:
     tags = [record.get("primary_tag"), *_texts(record, "secondary_tags")]
-    if any(tags) and CODING_TAG not in tags:
+    if any(tags) and folded(CODING_TAG) not in (folded(str(tag)) for tag in tags):
         return None
     # These are people's real chats, so they are masked. Written tasks are not: an address in one is part of the task.
     chat: list[Message] = [

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,6 +17,8 @@ from smellsort.errors import InputError
 from smellsort.tables import Column, read_table
 
 NO_SMELL = "__none__"
+# A comment, or the fence of a model's answer. Neither can begin a line of JSON.
+_NO_DATA = re.compile(r"^(?://|```).*", re.MULTILINE)
 _COLUMNS = (
     Column("conversation_id", ("conversation", "chat_id", "id")),
     Column("turn", ("turn_number",)),
@@ -66,7 +69,7 @@ def _composed(conversation_id: str) -> str:
 
 
 def _records(content: bytes, name: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    text = text_of(content).rstrip()
+    text = _NO_DATA.sub("", text_of(content)).rstrip()
     if text.lstrip().startswith("["):
         yield from ((f"record {number}", each) for number, each in enumerate(_parsed(text, name), 1))
     elif text.lstrip().startswith("{"):
@@ -110,7 +113,7 @@ def _number(record: Mapping[str, Any], key: str, where: str) -> float | None:
     if record.get(key) in (None, ""):
         return None
     try:
-        number = float(str(record[key]).replace(",", "."))
+        number = float(unicodedata.normalize("NFKC", str(record[key])).replace(",", "."))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

@@ -3,12 +3,12 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
 
 from smellsort.chat import Conversation, Step, Turn
 from smellsort.encoding import storable
 from smellsort.errors import InputError
 from smellsort.readers.limits import MAX_ID_CHARACTERS
+from smellsort.readers.times import moment
 
 # The role (user, assistant, system, call, result, or notice for a system step), the text, and a step's name.
 Message = tuple[str, str, str]
@@ -43,20 +43,6 @@ def text_hash(system: str, turns: Iterable[Turn]) -> str:
         for step in turn.steps:
             parts += (step.kind, step.name, step.content)
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
-
-
-def moment(value: object) -> datetime | None:
-    """A time in UTC from ISO text or from Unix seconds or milliseconds. One without a zone is taken as UTC."""
-    try:
-        if isinstance(value, str):
-            value = datetime.fromisoformat(value.strip().removesuffix(" UTC"))
-        if isinstance(value, datetime):
-            return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
-        if isinstance(value, int | float) and value > 1:
-            return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
-    except (ValueError, OverflowError, OSError):
-        pass
-    return None
 
 
 def _label(value: object) -> str:

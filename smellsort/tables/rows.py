@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[+-]?\d{1,18}(?:[.,]\d{1,18})?(?:[eE][+-]?\d{1,2})?")
 
 
 def tidy(cell: str) -> str:
-    text = unicodedata.normalize("NFC", cell).strip()
+    text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()
     whole = _WHOLE_WITH_POINT.fullmatch(text)
     return whole[1] if whole else text
 

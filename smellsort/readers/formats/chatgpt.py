@@ -7,7 +7,8 @@ from smellsort.chat import Conversation
 from smellsort.readers.branches import visible_branch
 from smellsort.readers.messages import as_text, fenced, placeholder, plain_text
 from smellsort.readers.records import Fields, Format, fields, objects
-from smellsort.readers.turns import Message, conversation, moment
+from smellsort.readers.times import moment
+from smellsort.readers.turns import Message, conversation
 
 # The first two hold the person's profile and memories. The others are the model's private reasoning.
 _UNSEEN = {"user_editable_context", "model_editable_context", "thoughts", "reasoning_recap"}

@@ -6,7 +6,8 @@ from smellsort.chat import Conversation
 from smellsort.readers.branches import visible_branch
 from smellsort.readers.messages import as_text, block_messages, fenced, placeholder, role_of
 from smellsort.readers.records import Fields, Format, fields, objects
-from smellsort.readers.turns import Message, conversation, moment
+from smellsort.readers.times import moment
+from smellsort.readers.turns import Message, conversation
 
 _PARENT = "parent_message_uuid"
 

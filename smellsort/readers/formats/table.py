@@ -12,6 +12,7 @@ from smellsort.errors import InputError
 from smellsort.readers.grouping import grouped
 from smellsort.readers.messages import plain_text, role_of
 from smellsort.readers.records import Fields, Format, Found, Record, Skip, attempt
+from smellsort.readers.times import moment, puts_day_first
 from smellsort.readers.turns import Message, conversation
 from smellsort.tables import Column, ColumnError, Row, Table, open_table
 from smellsort.tables.columns import match_columns, missing_columns
@@ -79,6 +80,7 @@ def table_chats(table: Table, mapping: Mapping[str, str], row_limit: int | None)
 
 def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Iterator[Found]:
     skips: list[Skip] = []
+    date_orders: set[bool] = set()
 
     def entries() -> Iterator[tuple[str, _Entry]]:
         key = ""
@@ -88,12 +90,15 @@ def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Ite
                 key = (row[_ID.key] or key) if has_ids else where
                 if not key:
                     raise InputError("The row has no conversation id.")
+                if (order := puts_day_first(row["timestamp"])) is not None:
+                    date_orders.add(order)
                 yield key, _Entry(where, row.integer("order"), _messages(row), row["model"], row["timestamp"])
             except InputError as error:
                 skips.append(Skip(where, re.sub(r"^Line \d+", "This row", str(error))))
 
     for key, group in grouped(entries()):
-        yield from attempt(group[0].where, _conversation, key if has_ids else None, group)
+        day_first = True in date_orders if len(date_orders) == 1 else None
+        yield from attempt(group[0].where, _conversation, key if has_ids else None, group, day_first)
     yield from skips
 
 
@@ -106,7 +111,7 @@ def _messages(row: Row) -> list[Message]:
     return [(role, row["content"], "")]
 
 
-def _conversation(key: str | None, entries: list[_Entry]) -> list[Conversation]:
+def _conversation(key: str | None, entries: list[_Entry], day_first: bool | None) -> list[Conversation]:
     places, order = [], -1
     for entry in entries:
         order = order if entry.order is None else entry.order
@@ -122,7 +127,7 @@ def _conversation(key: str | None, entries: list[_Entry]) -> list[Conversation]:
     )
     messages = [message for _, entry in ranked for message in entry.messages]
     model = next((entry.model for entry in entries if entry.model), "")
-    return [conversation(key, messages, model=model, started_at=ranked[0][1].timestamp)]
+    return [conversation(key, messages, model=model, started_at=moment(ranked[0][1].timestamp, day_first=day_first))]
 
 
 def _layout_of(record: Fields) -> tuple[Sequence[Column], dict[str, int]] | None:

@@ -11,7 +11,7 @@ from tests.simulation.builders_tasks import humaneval, wildbench, write_tasks
 def test_wildbench_keeps_the_coding_tasks_and_masks_their_chats(tmp_path):
     records = [
         wildbench(0, "Mail ann@corp.io from Python"),
-        wildbench("b", primary_tag="Math", secondary_tags=["Coding & Debugging"]),
+        wildbench("b", primary_tag="Math", secondary_tags=["coding & debugging "]),
         wildbench("c", primary_tag="Creative Writing"),
     ]
     found = read_tasks(write_tasks(tmp_path, *records))

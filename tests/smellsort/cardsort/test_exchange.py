@@ -51,6 +51,11 @@ def test_names_that_may_be_mistyped_get_a_warning():
     ]
 
 
+def test_a_no_break_space_makes_no_other_pile():
+    found = read_sorts(["item,annotator,label\na,ann,Lost code\nb,ann,Lost\xa0code\n".encode()])
+    assert set(found.sorts.piles["ann"].values()) == {("Lost code",)}
+
+
 def test_an_unusable_row_is_skipped_and_named():
     found = read_sorts([b"item,annotator,label\na,ann,x\n,ann,x\na,ann,x\n"])
     assert found.sorts.cards == ("a",)

@@ -15,7 +15,12 @@ def read(text, encoding="utf-8"):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize(
-    "text", [f"\n{LINE}\r\n\r\n", f"[{LINE}]", "Conversation ID;Turn;Label\n007;2.0;Code Rollback\n"]
+    "text",
+    [
+        f"\n{LINE}\r\n\r\n",
+        f"// Theirs\n```json\n[{LINE}]\n```",
+        "Conversation ID;Turn;Label\n007;２.０;Code Rollback\n",
+    ],
 )
 def test_findings_alone_judge_every_turn_for_the_codes_that_they_name(text, encoding):
     detection = read(text, encoding).detections[CHAT.id]
