@@ -61,6 +61,8 @@ def label_notes(disclosure: Disclosure) -> list[str]:
         notes.append(f"Settled turns that only one rater saw (see raters): {counts['single_rater']:,}.")
     if by_vote := counts["settled_by"].get("majority"):
         notes.append(f"Turns that an expert chose to settle by majority vote (see settled_by): {by_vote:,}.")
+    if helped := [f"“{each['name']}”" for each in disclosure.manifest["rounds"] if each["with_suggestions"]]:
+        notes.append(f"Raters saw a detector's suggestions (see with_suggestions) in {', '.join(helped)}.")
     if any(source["is_simulated"] for source in disclosure.sources):
         notes.append("Some conversations are simulated: a model played the user.")
     if counts["left_out"]:

@@ -98,6 +98,10 @@ def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
     for fact in ("“draw” is 2 of 5 sessions", "with the seed 42", "| Conversations | 5 |", "| 2 annotators | 2 | 2 |"):
         assert fact in report
     assert "the detector “rules”" in report and all(row["with_suggestions"] for row in exported.turns.values())
+    notice = "saw a detector's suggestions"
+    assert {"README.md", "methods/report.md"} <= set(exported.holding(notice)) and notice in exported.outcome.stderr
+    for url in (team.url("round-agreement", round.pk), team.url("api:agreement")):
+        assert "suggestions in view" in client_for(team.expert).get(url).text
     assert r"Must-Not Violate & 6 & 2 & 0 & 33.3\%" in exported.files["methods/tables.tex"].decode()
     assert {(row["sample"], row["inclusion_probability"]) for row in exported.turns.values()} == {("draw", 0.4)}
     assert not exported.holding("annotator-1")
