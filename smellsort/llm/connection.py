@@ -110,14 +110,17 @@ class Connection:
         refusal, content = choice["message"].get("refusal"), choice["message"].get("content") or ""
         if isinstance(content, list):
             content = "".join(part.get("text", "") for part in content)
-        text = self.endpoint.without_key(storable(refusal or content))
+        text = self._safe(refusal or content)
         return Reply(
             text=text,
-            model=storable(str(completion.get("model") or body["model"])),
-            finish_reason="refusal" if refusal else storable(str(choice.get("finish_reason") or "stop")),
+            model=self._safe(str(completion.get("model") or body["model"])),
+            finish_reason="refusal" if refusal else self._safe(str(choice.get("finish_reason") or "stop")),
             prompt_tokens=int(usage.get("prompt_tokens") or prompt_tokens(body["messages"])),
             completion_tokens=int(usage.get("completion_tokens") or estimate_tokens(text)),
         )
+
+    def _safe(self, text: str) -> str:
+        return self.endpoint.without_key(storable(text))
 
     def _client(self) -> "OpenAI":
         import openai
