@@ -1,7 +1,13 @@
+import pytest
+
+from annotator.adjudication.actions import open_adjudication
+from annotator.agreement.figures import Basis, RoundAgreement
+from annotator.models import Round
 from annotator.rounds.actions import create_round
+from smellsort.errors import InputError
 from tests.annotator.builders_rounds import make_round, marked, rate_all
 from tests.taxonomy.builders_versions import revise_builtin
-from tests.team import client_for
+from tests.team import client_for, make_member
 
 
 def keys(codes):
@@ -33,6 +39,37 @@ def test_labels_of_a_split_code_are_listed_until_a_later_round_has_looked(team):
         create_round(project=team.project, actor=team.expert, name="Top-up", raters=[team.annotator], **options),
     )
     assert client.get(team.url("api:lineage", round.pk)).json()["reviews"] == []
+
+
+def test_a_round_is_taken_over_on_a_newer_version_from_the_form(team):
+    pilot, client = make_round(team), client_for(team.expert)
+    raters = [team.annotator, team.second_annotator]
+    for rater in raters:
+        rate_all(rater, pilot, marked(1, "incomplete_instruction"), marked(3, "repetitive_response"))
+    open_adjudication(actor=team.expert, round=pilot)
+    version, newcomer = revise_builtin(team), make_member(team.project, "newcomer")
+    form = client.get(f"{team.url('round-create')}?earlier_round={pilot.pk}").context["form"]
+    fields = {each.name: each.value() for each in form if each.value() is not None}
+    raters.append(newcomer)
+
+    changed = {"name": "Again", "raters": [rater.pk for rater in raters], "raters_per_session": ""}
+    client.post(team.url("round-create"), fields | changed, format="multipart")
+
+    again = Round.objects.get(name="Again")
+    assert (again.version, set(again.items.values_list("session"))) == (
+        version,
+        set(pilot.items.values_list("session")),
+    )
+    with pytest.raises(InputError, match="does not ask about repetitive_response"):
+        rate_all(newcomer, again, marked(3, "repetitive_response"))
+    for rater in raters:
+        rate_all(rater, again, marked(1, "ambiguous_instruction"), marked(3, "same_code"))
+    pooled = RoundAgreement([pilot, again])
+    compared = {key: row.items for key, row in pooled.report.labels.items()}
+    [discussed] = pooled.apart
+    # The pilot counts for the merged code and not for the split one, and only the newcomer is independent now.
+    assert (compared["ambiguous_instruction"], compared["same_code"]) == (6, 0)
+    assert (discussed.basis, discussed.report.labels["same_code"].agreed) == (Basis.DISCUSSED, 2)
 
 
 def test_an_expert_who_still_rates_sees_nothing_of_the_round(team):

@@ -96,6 +96,32 @@ def test_a_judge_is_shown_no_test_conversation_as_an_example(team, monkeypatch):
     assert shown and shown <= {each.session.conversation_id for each in gold_sessions(release) if each.split == "train"}
 
 
+def test_the_form_for_a_judge_shows_its_plan_and_keeps_to_the_cap(team, monkeypatch):
+    release = study(team, 12)
+    owner, url = client_for(team.owner), team.url("evaluation-create-llm")
+    fields = {"release": release.pk, "split": "all", "model": "judge"}
+    assert "No model endpoint" in owner.post(url, fields, format="multipart").text
+    with ScriptedModel({"turns": [{"turn": turn, "findings": []} for turn in (1, 2)]}) as server:
+        server.make_default(monkeypatch)
+        assert "was trained on" in owner.post(url, fields | {"examples": "on"}, format="multipart").text
+        shown = owner.post(url, fields, format="multipart")
+        plan = shown.context["consent"].plan
+        assert (plan.estimate.calls, "chats from 0" in shown.text, Evaluation.objects.count()) == (12, True, 0)
+        owner.post(url, fields | {"accept": plan.fingerprint, "cap-max_calls": 5}, format="multipart")
+        run_unclaimed_jobs()
+        job = Evaluation.objects.get().job
+        assert ("cap of 5" in job.error, len(server.requests)) == (True, 5)
+        owner.post(team.url("sending-resume", job.sending.pk), {"max_calls": 12}, format="multipart")
+        run_unclaimed_jobs()
+    evaluation = Evaluation.objects.get()
+    assert (len(server.requests), evaluation.examples_from, evaluation.result["all"]["micro"]["misses"]) == (
+        12,
+        None,
+        6,
+    )
+    assert len(owner.get(team.url("evaluation-file", evaluation.pk, "jsonl")).getvalue().splitlines()) == 12
+
+
 def test_an_expert_who_still_rates_blind_sees_nothing_of_the_release(team):
     release = study(team, 4)
     evaluation = evaluated(release, split="all")
