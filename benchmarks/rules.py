@@ -1,8 +1,7 @@
 """The `rules` detector on labelled chats beside a text-similarity rule, on injected faults, and its speed.
 
 Run as `python -m benchmarks.rules CHATS LABELS`. LABELS has the columns of `smellsort labels`. A mark that every
-rater made is a positive, and one that only some made is ignored. The conversations fall into two halves by the hash
-of their id; the rules were written with the first half in view, and not the second.
+rater made is a positive, and one that only some made is ignored.
 """
 
 import argparse
@@ -11,7 +10,6 @@ import statistics
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import Path
 
 from rapidfuzz import fuzz
@@ -36,8 +34,7 @@ def read_gold(conversations: dict[str, Conversation], labels: Path) -> list[Gold
     for name, turns in votes.items():
         answers = {(turn, code): {code in marks for marks in turns[turn].values()} for turn in turns for code in CODES}
         settled = {cell: said.pop() for cell, said in answers.items() if len(said) == 1}
-        half = "unseen" if sha256(name.encode()).digest()[0] % 2 else "seen"
-        gold.append(GoldSession(conversations[name].session(turns), settled, half))
+        gold.append(GoldSession(conversations[name].session(turns), settled, "test"))
     return gold
 
 
@@ -53,22 +50,18 @@ def by_similarity(session: Session) -> Detection:
 
 
 def accuracy(gold: Sequence[GoldSession]) -> str:
-    def scores(part: Sequence[GoldSession], detections: dict[str, Detection]) -> list[Score]:
-        result = evaluate(part, detections, CODES)
+    def scores(detections: dict[str, Detection]) -> list[Score]:
+        result = evaluate(gold, detections, CODES)
         return [*result.codes.values(), result.micro]
 
-    found = detect_gold(load_detector(), gold)
-    halves = [scores([each for each in gold if each.split == half], found) for half in ("seen", "unseen")]
-    live = scores(gold, detect_gold(load_detector("rules", DetectorOptions(live=True)), gold))
-    baseline = scores(gold, {each.session.id: by_similarity(each.session) for each in gold})
+    found = scores(detect_gold(load_detector(), gold))
+    live = scores(detect_gold(load_detector("rules", DetectorOptions(live=True)), gold))
+    baseline = scores({each.session.id: by_similarity(each.session) for each in gold})
     rows = [
-        [code, whole.support, f"{whole.hits} of {whole.hits + whole.false_alarms}", str(whole.f1)]
-        + [f"{_f1(half[place])} ({half[place].support})" for half in halves]
-        + [_f1(live[place]), _f1(baseline[place])]
-        for place, (code, whole) in enumerate(zip([*CODES, "all nine (micro)"], scores(gold, found), strict=True))
+        [code, own.support, f"{own.hits} of {own.hits + own.false_alarms}", str(own.f1), *map(_f1, others)]
+        for code, own, others in zip([*CODES, "all nine (micro)"], found, zip(live, baseline, strict=True), strict=True)
     ]
-    headers = ["Smell", "Support", "Findings right", "F1", "Seen half (support)", "Unseen half", "Live", "Similarity"]
-    return markdown_table(headers, rows)
+    return markdown_table(["Smell", "Support", "Findings right", "F1", "Live", "Similarity"], rows)
 
 
 def _f1(score: Score) -> str:

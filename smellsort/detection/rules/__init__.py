@@ -1,11 +1,10 @@
 """The `rules` detector: local, with no model and no key, for the built-in smells."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from smellsort.chat import Session
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
-from smellsort.detection.rules import breakdown, compliance, cues, incomplete, repetition, rollback, signatures
+from smellsort.detection.rules import breakdown, compliance, hindsight, incomplete, repetition, rollback, signatures
 from smellsort.detection.rules.exchange import Exchange, read_exchanges
 
 VERSION = "1"
@@ -37,7 +36,6 @@ _RULES: tuple[Rule, ...] = (
 )
 # Keeps the work on a very long session linear. Instructions are carried forward, and so are not bound by it.
 _LOOK_BACK = 20
-_COMPLAINT_WEIGHT = 0.25
 
 
 class RulesDetector:
@@ -53,10 +51,10 @@ class RulesDetector:
         for place, now in enumerate(exchanges):
             codes = judged[now.number] = _judgeable(now)
             earlier = exchanges[max(0, place - _LOOK_BACK) : place]
-            found = [finding for rule in _RULES for finding in rule(now, earlier) if finding.code in codes]
+            found: Iterable[Finding] = [finding for rule in _RULES for finding in rule(now, earlier)]
             if self.profile.sees_later_turns and place + 1 < len(exchanges):
-                found = [_weigh_complaint(finding, exchanges[place + 1]) for finding in found]
-            suspicions += _strongest(found)
+                found = hindsight.review(found, now, earlier, exchanges[place + 1])
+            suspicions += _strongest([finding for finding in found if finding.code in codes])
         return Detection(
             judged,
             findings=tuple(finding for finding in suspicions if finding.score >= THRESHOLD),
@@ -80,15 +78,3 @@ def _strongest(found: list[Finding]) -> Iterable[Finding]:
     if rollback.CODE in best and best[rollback.CODE].score >= THRESHOLD:
         best.pop(breakdown.CODE, None)
     return best.values()
-
-
-def _weigh_complaint(finding: Finding, following: Exchange) -> Finding:
-    complaint = cues.COMPLAINTS.get(finding.code)
-    words = complaint and complaint.search(following.request)
-    if not words:
-        return finding
-    return replace(
-        finding,
-        score=round(min(finding.score + _COMPLAINT_WEIGHT, 1.0), 2),
-        reason=f"{finding.reason} The user's next message says “{words[0].strip()}”.",
-    )

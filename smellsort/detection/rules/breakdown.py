@@ -10,11 +10,13 @@ from smellsort.detection.rules import cues
 from smellsort.detection.rules.exchange import Exchange
 from smellsort.detection.rules.listing import Listing, is_import, only_prints
 from smellsort.detection.rules.outline import Definition
+from smellsort.detection.rules.subjects import CONCEPTS
 from smellsort.detection.rules.versions import is_full_rewrite, last_version
 from smellsort.languages import NOT_CODE
 
 CODE = "partial_functionality_breakdown"
 _NO_BEHAVIOUR = frozenset({"XML", "JSON", "YAML", "Config", NOT_CODE})
+_HANDLES_ERRORS = CONCEPTS["error handling"].shown
 _NAME = re.compile(r"[A-Za-z_]\w{3,}")
 
 
@@ -35,7 +37,8 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
         if not lost:
             continue
         weight = 0.5 if cues.REMOVAL.search(now.request) or cues.REVERT.search(now.request) else 1.0
-        for score, what, quote in (*_lost_definitions(now, new, old, lost), *_lost_behaviour(now, new, old, lost)):
+        losses = (_lost_definitions, _lost_behaviour, _lost_error_handling)
+        for score, what, quote in (loss for look in losses for loss in look(now, new, old, lost)):
             reason = f"This is a full new version of the code of turn {before.number}, but {what}."
             yield Finding(now.number, CODE, round(score * weight, 2), before.number, quote, reason)
 
@@ -66,6 +69,13 @@ def _has_moved(old: Listing, definition: Definition, lost: frozenset[str]) -> bo
     return bool(body) and sum(statement not in lost for statement in body) > len(body) * 0.6
 
 
+def _lost_error_handling(
+    now: Exchange, new: Listing, old: Listing, lost: frozenset[str]
+) -> Iterator[tuple[float, str, str]]:
+    if "try" in {statement.rstrip(":") for statement in lost} and not _HANDLES_ERRORS.search(now.code):
+        yield 0.55, "its error handling is gone", new.quote()
+
+
 def _lost_behaviour(
     now: Exchange, new: Listing, old: Listing, lost: frozenset[str]
 ) -> Iterator[tuple[float, str, str]]:
@@ -87,7 +97,7 @@ def _lost_behaviour(
             or any(now.mentions(name) for name in vanished)
         ):
             continue
-        # Taking code out is one way to mend a failure, and a snippet may simply stop early.
-        score = 0.4 if now.reports_failure or at in (0, len(rows)) else 0.6
+        # Taking code out is one way to mend a failure or follow a pasted model, and a snippet may stop early.
+        score = 0.4 if now.reports_failure or now.pastes_code or at in (0, len(rows)) else 0.6
         what = f"{len(gone)} statements are gone with nothing in their place, from `{old.quote_of(gone[0])}`"
         yield score, what, new.quote(rows[min(at, len(rows) - 1)])

@@ -9,29 +9,20 @@ from smellsort.code_blocks import CodeBlock, code_blocks, prose
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.instructions import Instruction, update_instructions
 from smellsort.detection.rules.listing import Listing, statement_of
+from smellsort.detection.rules.wording import has_sentence, letters, own_words, plain, terms, unfenced_code
 from smellsort.languages import code_lines
 
-_CODE_LIKE = re.compile(
-    r"^(?:\s{2,}|\t|[#<@$}{)\]]|//|/\*"
-    r"|(?:import|from|def|class|return|using|package|public|private|end|dim|sub|else|try)\b(?!.*[?]))"
-    r"|[;{}(,]\s*$|^[\w.\[\]\"']+\s*(?:[-+:]?=|\()|^(?:if|for|while|with|elif|except)\b.*:\s*$|^\W*$|\s#\s"
-)
-_BEFORE_CODE = re.compile(
-    r"(?!import|from|public|private|static|export|async|for |if )((?:[^\W\d_]+[,.:]? ){3,}|[^\x00-\x7f]{4,})"
-)
-_AFTER_CODE = re.compile(r"[;})>]\s+((?!as |for |in |if |else|throws |const|from )[^;{}()<>=]{8,})$")
 _MAY_DEFINE = re.compile(
     r"^[ \t]*+(?:(?:[\w<>\[\],*&:?]++ ++|\([^()\n]*+\) ){1,6}[*&]?(?:\w++(?:::|[.:]))?(\w++)(?: ?[(<:{]| ex| im|$)"
     r"|(\w++)\(.*\{$|(?:\w++ ){0,2}(\w++) (?:=|<-) (?:async|function|\(|\w++ =>))",
     re.MULTILINE,
 )
 _OUTPUT_TAGS = frozenset({"text", "plaintext", "output", "log", "markdown", "md", "csv"})
-_SPACELESS = "\u3040-\u30ff\u4e00-\u9fff"
-_LETTER = rf"[^\W\d_{_SPACELESS}]"
-_STEM = re.compile(rf"({_LETTER}{{3,6}}|\d\d+){_LETTER}*")
-_SPACELESS_RUN = re.compile(f"[{_SPACELESS}]+")
 # A request stands before or after what was pasted.
 _REQUEST_END = 500
+_REPLY_END = 300
+_CURT = 40
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 class Exchange:
@@ -45,34 +36,47 @@ class Exchange:
     @cached_property
     def request(self) -> str:
         """The user's own words, in lower case, without what they pasted."""
-        lines = prose(self.turn.prompt).strip().split("\n")
-        words = "\n".join(filter(None, map(_own_words, lines))) if len(lines) > 1 else lines[0]
+        words = "\n".join(filter(None, self._own_lines))
         if len(words) > 2 * _REQUEST_END:
             words = f"{words[:_REQUEST_END]}\n{words[-_REQUEST_END:]}"
-        return _plain(words).strip()
+        return plain(words).strip()
 
     @cached_property
     def request_length(self) -> int:
-        """In letters of an alphabet, of which a Chinese or Japanese character is worth three."""
-        return len(self.request) + 2 * sum(map(len, _SPACELESS_RUN.findall(self.request)))
+        return letters(self.request)
 
     @cached_property
     def pasted(self) -> frozenset[str]:
-        return frozenset(map(statement_of, self.turn.prompt.split("\n"))) - {""}
+        return frozenset(map(statement_of, self.turn.prompt.translate(_STRAIGHT_QUOTES).split("\n"))) - {""}
+
+    @cached_property
+    def is_bare_paste(self) -> bool:
+        """Code with no words before or after it. A stray line within it is code of a shape that is not known."""
+        if self.request and (self._own_lines[0] or self._own_lines[-1] or self.error):
+            return False
+        has_words = has_sentence(self.request) or "?" in self.request or not self.request.isascii()
+        return not has_words and self.pastes_code
 
     @cached_property
     def pastes_code(self) -> bool:
         return "```" in self.turn.prompt or code_lines(self.turn.prompt[:4000]) >= 3
 
     @cached_property
-    def shows_error(self) -> bool:
-        return bool(
-            cues.ERROR_OUTPUT.search(_plain(self.turn.prompt[-1500:]) if "```" in self.turn.prompt else self.request)
-        )
+    def error(self) -> str:
+        """The last line of an error message that was pasted."""
+        text = plain(self.turn.prompt[-1500:]) if "```" in self.turn.prompt else self.request
+        starts = [found.start() for found in cues.ERROR_OUTPUT.finditer(text)]
+        return text[text.rfind("\n", 0, starts[-1]) + 1 :].partition("\n")[0] if starts else ""
+
+    @cached_property
+    def is_curt(self) -> bool:
+        """A few words, with no error message among them."""
+        return letters(self.turn.prompt.strip()[: _CURT + 1]) <= _CURT and not self.error
 
     @cached_property
     def reports_failure(self) -> bool:
-        return self.shows_error or bool(cues.FAILURE.search(self.request))
+        """Users paste errors in any shape, but a reply starts by naming one in few ways."""
+        return bool(self.error or cues.FAILURE.search(self.request) or cues.NAMES_ERROR.search(self.opening[:80]))
 
     @cached_property
     def explanation(self) -> str:
@@ -81,14 +85,23 @@ class Exchange:
 
     @cached_property
     def opening(self) -> str:
-        return _plain(self.explanation[:300])
+        return plain(self.explanation[: _REPLY_END // 3 if self.is_spaceless else _REPLY_END])
+
+    @cached_property
+    def closing(self) -> str:
+        return plain(self.explanation[-_REPLY_END:])
+
+    @cached_property
+    def is_spaceless(self) -> bool:
+        """Whether the reply is in Chinese or Japanese."""
+        start = self.explanation[:_REPLY_END]
+        return letters(start) > 1.5 * len(start)
 
     @cached_property
     def listings(self) -> list[Listing]:
-        reply = self.turn.reply
         found = [Listing(block.code, block.tag) for block in self._blocks if block.tag not in _OUTPUT_TAGS]
-        if not self._blocks and code_lines(reply) >= max(4, reply.count("\n") / 3):
-            found = [Listing("\n".join(line for line in reply.split("\n") if _CODE_LIKE.search(line)))]
+        if not self._blocks:
+            found = [Listing(unfenced_code(self.turn.reply))]
         return [listing for listing in found if listing.rows]
 
     @cached_property
@@ -114,19 +127,28 @@ class Exchange:
 
     @cached_property
     def request_terms(self) -> frozenset[str]:
-        return _terms(self.request)
+        return terms(self.request)
 
     @cached_property
     def prompt_terms(self) -> frozenset[str]:
-        return _terms(self.turn.prompt[-6000:])
+        return terms(self.turn.prompt[-6000:])
 
     @cached_property
     def reply_terms(self) -> frozenset[str]:
-        return _terms(self.turn.reply[:6000])
+        return terms(self.turn.reply[:6000])
 
     @cached_property
     def _blocks(self) -> list[CodeBlock]:
         return code_blocks(self.turn.reply)
+
+    @cached_property
+    def _own_lines(self) -> list[str]:
+        lines = prose(self.turn.prompt).strip().split("\n")
+        return list(map(own_words, lines)) if len(lines) > 1 else lines
+
+    def quote(self) -> str:
+        """A line that stands for the reply as a whole."""
+        return self.listings[0].quote() if self.listings else self.turn.reply.strip().split("\n")[0][:200]
 
     def mentions(self, name: str) -> bool:
         """Whether the user's own words name an identifier, as it is written or as separate words."""
@@ -144,21 +166,3 @@ def read_exchanges(session: Session) -> list[Exchange]:
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:
     """The cosine of two sets."""
     return len(first & second) / math.sqrt(len(first) * len(second)) if first and second else 0.0
-
-
-def _own_words(line: str) -> str:
-    line = line.rstrip()[-2 * _REQUEST_END :] if line.startswith((" ", "\t")) else line.rstrip()
-    if not _CODE_LIKE.search(line):
-        return line
-    around = _BEFORE_CODE.match(line) or _AFTER_CODE.search(line[-200:])
-    return around[1] if around and "# " not in line and "//" not in line else ""
-
-
-def _plain(text: str) -> str:
-    return text.lower().replace("’", "'")
-
-
-def _terms(text: str) -> frozenset[str]:
-    """Word stems, numbers, and pairs of characters in scripts that have no spaces."""
-    pairs = (run[at : at + 2] for run in _SPACELESS_RUN.findall(text) for at in range(len(run) - 1))
-    return frozenset(_STEM.findall(text.lower())).union(pairs)

@@ -20,7 +20,8 @@ from smellsort.languages import tag_language
 Kind = Literal["name", "word", "concept", "language", "speech", "prefix", "suffix", "full_code"]
 
 _BAN = re.compile(
-    r"(?:(?:do ?n[o']?t|never|not to|can ?n?[o']t|must ?n[o']t|should ?n[o']t|not allowed to) (?:want to "
+    cues.WORD_START
+    + r"(?:(?:(?:do ?n[o']?t|never|not to|can ?n?[o']t|must ?n[o']t|should ?n[o']t|not allowed to) (?:want to "
     r"|want you to )?"
     r"(?:use|import|include|add|write|put|call)|(?:stop|without|avoid|no more)(?: using| adding| the use of)?"
     r"|(?:do ?n[o']?t) (?:want|need)|^no|[,.] no|不要?(?:使用|用|加|写|添加)|不能(?:使用|用)|别用|禁止使用|不需要|不要"
@@ -28,18 +29,19 @@ _BAN = re.compile(
     r"|\bsin(?: usar| utilizar)?"
     r"|no (?:uses|usar|utilices)|n[aã]o (?:use|usar|utilize)|\bsem(?: usar)?|\bsans(?: utiliser)?|n'utilise[zr]? pas"
     r"|\bohne|(?:verwende|benutze) kein\w*|non usare|\bsenza(?: usare)?)"
-    r"(?<![a-zа-я](?=[a-zа-я]))(?P<rest>[^\n,;!?，。]{1,50})"
-    r"|(?P<before>[a-z][\w.]*) ?(?:を使わ|は使わ|を使用しない|なしで|[을를]? ?사용하지|없이|kullanma)",
+    rf"{cues.WORD_START}(?P<rest>[^\n,;!?，。]{{1,50}})"
+    r"|(?P<before>[a-z][a-z0-9_.]*+) ?(?:を使わ|は使わ|を使用しない|なしで|[을를]? ?사용하지|없이|kullanma))",
     re.MULTILINE,
 )
 # Saying that something does not exist, or pasting an error that says so, rejects it.
 _REJECTION = re.compile(
-    r"(?:has no (?:attribute|member(?: named)?)|no module named|unexpected keyword argument|there(?: is|'s) no"
+    cues.WORD_START
+    + r"(?:(?:has no (?:attribute|member(?: named)?)|no module named|unexpected keyword argument|there(?: is|'s) no"
     r"|does not contain a definition for|没有|不存在"
     r"|нет (?:метода|функции|свойства)) ?['\"`‘]?(?P<after>[a-z][\w.]{3,40})"
-    r"|\b(?P<before>[a-z][\w.]{3,40})(?:\(\))?['\"`’]? ?(?:does ?n[o']?t exist|is (?:deprecated"
+    r"|\b(?P<before>[a-z][\w.]{3,40}+)(?:\(\))?['\"`’]? ?(?:does ?n[o']?t exist|is (?:deprecated"
     r"|not (?:a function|available|supported))"
-    r"|不存在|已弃用|не существует|no existe|não existe|n'existe pas|existiert nicht)",
+    r"|不存在|已弃用|не существует|no existe|não existe|n'existe pas|existiert nicht))",
     re.ASCII,
 )
 _DEMAND = re.compile(

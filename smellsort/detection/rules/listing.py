@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 
 from smellsort.detection.rules.outline import Definition, Outline, outline
 from smellsort.languages import guess_language, tag_language
@@ -18,6 +19,7 @@ _ELISION = re.compile(
 _IMPORT = re.compile(r"import|from[\w.]+import|#include|using[A-Zn][\w.]+;?$|use[\w:\\]+|package|<\?php|.*=require\(")
 _PRINT = re.compile(r"print|[cC]onsole\.|System\.out|fmt\.Print|echo|log|Debug\.|(?:std::)?cout")
 _WORD_CHARACTER = re.compile(r"\w")
+_WORD = re.compile(r"[^\W_]+")
 _TRIPLE_QUOTES = ('"""', "'''")
 # Generated data and minified code are no use to the rules, and slow to parse.
 _LONGEST_LINE = 1000
@@ -82,6 +84,18 @@ class Listing:
         return frozenset(self.sequence)
 
     @cached_property
+    def words(self) -> frozenset[str]:
+        """The names, keywords and literals of the statements."""
+        return frozenset(_WORD.findall(self._without_comments().lower()))
+
+    @cached_property
+    def syntax(self) -> tuple[int, ...]:
+        """What statements leave out, and a fix may consist of: the brackets, and in Python the steps of indentation."""
+        indents = [len(self.lines[row]) - len(self.lines[row].lstrip()) for row in self.rows]
+        steps = ((b > a) - (b < a) for a, b in pairwise(indents)) if self.language == "Python" else ()
+        return (*map(self._without_comments().count, "(){}[];"), *steps)
+
+    @cached_property
     def elision(self) -> str:
         """The first line that stands for code left out, such as `# ... rest unchanged`."""
         remarks = (line.strip() for row, line in enumerate(self.lines) if row not in self.rows)
@@ -108,6 +122,10 @@ class Listing:
     def shares(self, other: "Listing") -> float:
         """The part of this listing's statements that the other has too."""
         return len(self.statements & other.statements) / len(self.statements)
+
+    def _without_comments(self) -> str:
+        lines = (line for row, line in enumerate(self.lines) if row in self.rows or not _WORD.search(line))
+        return "\n".join(_TRAILING_COMMENT.sub("", line.strip()[:_LONGEST_LINE]) for line in lines)
 
     def _follows_a_header(self, row: int) -> bool:
         return row == 0 or self.lines[row - 1].rstrip().endswith(":")

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
-from smellsort.detection.rules.exchange import Exchange
+from smellsort.detection.rules.exchange import Exchange, overlap
 from smellsort.detection.rules.listing import Listing, is_import
 from smellsort.detection.rules.versions import versions
 
@@ -34,7 +34,7 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
                     continue
                 replacement = fixed.quote_of(next(statement for statement in new if statement in undone))
                 reason = f"Turn {fixer.number} had replaced this line of turn {origin.number} with `{replacement}`."
-                score = _score(now, fixer, listing, original)
+                score = _score(now, fixer, listing, original, fixed)
                 yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(returned[0]), reason)
 
 
@@ -54,10 +54,14 @@ def _replacements(old: Listing, new: Listing) -> Iterator[tuple[list[str], list[
         old_at, new_at = block.a + block.size, block.b + block.size
 
 
-def _score(now: Exchange, fixer: Exchange, listing: Listing, original: Listing) -> float:
+def _score(now: Exchange, fixer: Exchange, listing: Listing, original: Listing, fixed: Listing) -> float:
     """Surest where the change was a fix, or where the whole of the old version is back."""
     if len(listing.rows) < 8:
         return 0.4  # Short snippets are alternatives to try, more often than versions.
     was_fix = fixer.reports_failure or bool(cues.CLAIMS_FIX.search(fixer.opening))
     score = 0.8 if listing.sequence == original.sequence else 0.65 if was_fix else 0.45
-    return round(score * (0.6 if cues.REMOVAL.search(now.request) else 1.0), 2)
+    # After a failure, going back may be one more thing to try. A listing of another size is other code.
+    is_doubtful = (
+        now.reports_failure or cues.REMOVAL.search(now.request) or overlap(listing.statements, fixed.statements) < 0.6
+    )
+    return round(score * (0.6 if is_doubtful else 1.0), 2)

@@ -161,6 +161,59 @@ def test_requests_that_lack_something():
     assert smells(FIRST, ("doesn't work", fenced(ROUNDED))) == [(2, incomplete, None)]
 
 
+def test_a_failure_is_incomplete_unless_it_says_what_happened():
+    incomplete = [(2, "incomplete_instruction", None)]
+    for bare in ("load is not working", "代码运行不了", "Код не работает"):
+        assert smells(FIRST, (bare, fenced(ROUNDED))) == incomplete
+    assert smells(FIRST, ("Not working, it prints zero", fenced(ROUNDED))) == []
+    known = ("KeyError: 'price'", fenced(ROUNDED))
+    assert smells(FIRST, known, ("still not working", "Which columns does the file have?")) == []
+
+
+def test_words_that_touch_a_paste_are_its_request():
+    script = "switch (key) {\ncase UP:\nmove(0, 1);\nbreak;\ndefault:\nstop();\n}"
+    assert smells((script, "It moves on a key.")) == [(1, "incomplete_instruction", None)]
+    assert smells((script + "怎么加上向下", "Add a case.")) == []
+
+
+def test_material_that_is_missing_and_an_offer_that_is_no_question():
+    incomplete = [(1, "incomplete_instruction", None)]
+    assert smells(("Build the form in the attached screenshot", "Use a grid.")) == incomplete
+    assert smells(("Port these functions to Rust:", "Rust has closures.")) == incomplete
+    assert smells(("How do I quit vim?", "Type :q. If you still need help, please provide more details.")) == []
+
+
+def test_a_language_that_is_named_only_after_the_reply_picked_one():
+    then = ("in Java please", fenced("read();", "java"))
+    assert smells(FIRST, then) == [(1, "incomplete_instruction", None)]
+    assert smells(FIRST, then, live=True) == []
+    assert smells(("Sum a CSV column with Python.", FIRST[1]), then) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "code"),
+    [("amounts must be whole cents", "must_do_omission"), ("don't use floats for amounts", "must_not_violation")],
+)
+def test_a_user_who_has_to_say_it_again(rule, code):
+    reminder = (f"I told you, {rule}!", "Sorry.")
+    mean = fenced("print(mean(rows))")
+    assert smells((f"Sum a column, {rule}.", "OK."), ("Now the mean.", mean), reminder) == [(2, code, 1)]
+    assert smells(("Sum a column.", "OK."), (f"Now the mean, {rule}.", mean), reminder) == []
+
+
+def test_a_loss_that_the_user_reports():
+    chat = [FIRST, ("Label the output.", fenced(ROUNDED.replace("archive(path)", "close(path)")))]
+    assert smells(*chat, ("The files are no longer archived.", "Sorry.")) == BREAKDOWN
+    assert smells(*chat, ("Thanks.", "Welcome.")) == []
+
+
+def test_error_handling_that_vanishes():
+    guarded = PROGRAM.replace("    archive(path)", "    try:\n        archive(path)\n    except OSError:\n        pass")
+    first = ("Sum a column.", fenced(guarded))
+    assert smells(first, ("Label the output.", fenced(ROUNDED))) == BREAKDOWN
+    assert smells(first, ("Simplify it and label the output.", fenced(ROUNDED))) == []
+
+
 def test_the_next_message_is_evidence_except_for_a_live_detector():
     chat = [FIRST, ("The sum is wrong for March.", fenced(ROUNDED)), ("That is the same code!", "Sorry.")]
     assert smells(*chat) == [(2, "repetitive_response", 1)]
