@@ -25,8 +25,9 @@ class Drawn:
 
 
 def z_score(confidence: float) -> float:
-    if not 0 < confidence < 1:
-        raise InputError("The confidence level must lie between 0% and 100%.")
+    # Less is no level that anyone wants, but 0.95 typed where 95 was meant.
+    if not 0.5 <= confidence < 1:
+        raise InputError(f"The confidence level must be at least 50% and below 100%, not {confidence * 100:g}%.")
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 

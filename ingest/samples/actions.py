@@ -46,7 +46,9 @@ def draw_sample(
     frame = frame_of(project, filters, leave_out, stratify_by)
     sample.frame = frame_in_words(project, filters, leave_out)
     if not frame:
-        hint = _FILTER_HINT if project.sessions.exists() else "Import chats and split them first."
+        hint = (
+            _FILTER_HINT if project.sessions.filter(is_current=True).exists() else "Import chats and split them first."
+        )
         raise RefusedError(f"There is nothing to draw from (“{sample.frame}”). {hint}")
     sample.frame_size, sample.size = len(frame), size or sampling.cochran_size(len(frame), confidence, margin)
     sample.formula = "" if size else sampling.cochran_formula(len(frame), confidence, margin)

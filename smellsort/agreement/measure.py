@@ -18,6 +18,7 @@ from smellsort.agreement.tally import Resampling
 from smellsort.errors import InputError
 from smellsort.intervals import RESAMPLES, SEED, Estimate
 
+MOST_RESAMPLES = 100_000
 MOST_LABELS = 200
 _STRANGERS = Estimate.undefined("These two raters have no item in common.")
 
@@ -40,6 +41,8 @@ def measure(
     """
     if resamples < 0 or seed < 0:
         raise InputError("The seed and the number of resamples cannot be negative.")
+    if resamples > MOST_RESAMPLES:
+        raise InputError(f"The number of resamples can be at most {MOST_RESAMPLES:,}.")
     resampling = Resampling(resamples, seed)
     unit = unit or ("cluster" if ratings.is_clustered else "item")
     distance = distance or ("masi" if ratings.is_multi_label else "nominal")

@@ -13,12 +13,15 @@ from datetime import date, datetime, time
 from functools import partial
 from typing import IO, Any
 
-from smellsort.encoding import detect_encoding, storable
+from smellsort.encoding import detect_encoding, storable, unicode_encoding
 from smellsort.errors import InputError
+from smellsort.tables.columns import ColumnError
 
 SEPARATORS = ",\t;|"
 MAX_CELL_CHARACTERS = 256 << 20
 MAX_WORKBOOK_BYTES = 4 << 30
+# A tenth of compressed data. Text has next to none, apart from the NULs and colour codes that are left out here.
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 # A row's first line, its cells, and what is wrong with it.
 Line = tuple[int, list[str], str]
@@ -36,7 +39,7 @@ class Grid:
 @contextmanager
 def open_grids(stream: IO[bytes], name: str) -> Iterator[list[Grid]]:
     stream.seek(0)
-    head = stream.read(8)
+    head = stream.read(1024)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or password-protected Excel file. Save it as XLSX or CSV.")
     if head.startswith(b"PK\x03\x04"):
@@ -44,6 +47,8 @@ def open_grids(stream: IO[bytes], name: str) -> Iterator[list[Grid]]:
             sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
             yield [Grid(partial(_sheet_lines, sheet, name)) for sheet in sheets]
         return
+    if not unicode_encoding(head) and len(_CONTROL.findall(head)) > max(len(head) // 20, 8):
+        raise ColumnError(f"{name} is neither text nor an XLSX workbook. Save it as CSV or XLSX.", [])
     encoding = detect_encoding(stream)
     ours = head.startswith(b'\xef\xbb\xbf"')
     yield [Grid(partial(_text_lines, stream, encoding, separator), True, ours) for separator in SEPARATORS]

@@ -100,6 +100,7 @@ def test_the_form_for_a_judge_shows_its_plan_and_keeps_to_the_cap(team, monkeypa
     release = study(team, 12)
     owner, url = client_for(team.owner), team.url("evaluation-create-llm")
     fields = {"release": release.pk, "split": "all", "model": "judge"}
+    assert "No model endpoint" in evaluate("--detector", "llm").stderr
     assert "No model endpoint" in owner.post(url, fields, format="multipart").text
     with ScriptedModel({"turns": [{"turn": turn, "findings": []} for turn in (1, 2)]}) as server:
         server.make_default(monkeypatch)

@@ -54,6 +54,7 @@ def test_a_sample_never_changes(project):
         (["--size", 0], "at least 1"),
         (["--seed", 10**30], "seed must"),
         (["--margin", 0], "margin must"),
+        (["--confidence", 0.95], "not 0.95%"),
         (["--model", "none"], "nothing to draw from"),
         (["--leave-out", "none"], "no sample named"),
     ],

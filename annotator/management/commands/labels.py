@@ -33,7 +33,7 @@ class Command(SmellsortCommand):
 
     def run(self, **options: Any) -> None:
         mapping = dict(pair.partition("=")[::2] for pair in options["column"])
-        if not set(mapping) <= set(KEYS):
+        if not (set(mapping) <= set(KEYS) and all("=" in pair for pair in options["column"])):
             raise usage_error(f"--column takes KEY=HEADER, where KEY is one of {', '.join(KEYS)}.")
         done = import_labels(
             project=project_named(options["project"]),

@@ -29,7 +29,9 @@ class Command(SmellsortCommand):
         parser.add_argument("--detector", metavar="NAME", help="rules (the default), learned, llm, or an installed one")
         parser.add_argument("--live", action="store_true", help="judge each turn without the later ones")
         parser.add_argument("--split", action="store_true", help="judge only the coding sessions, each on its own")
-        parser.add_argument("--format", choices=sorted(FORMATS), help="the logs' format, if it is not recognised")
+        parser.add_argument(
+            "--format", choices=sorted(FORMATS), type=str.lower, help="the logs' format, if it is not recognised"
+        )
         parser.add_argument("--trained", type=Path, metavar="FILE", help="for learned: a model that `train` saved")
         parser.add_argument("--model", metavar="M", help="for llm: the judge, as model or model@endpoint")
         parser.add_argument("--codebook", type=Path, metavar="FILE", help="for llm: a taxonomy other than the built-in")

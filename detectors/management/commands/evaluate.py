@@ -7,9 +7,11 @@ from detectors.models import Evaluation
 from detectors.training.queries import model_named, release_named
 from smellsort.errors import InputError
 from smellsort.files import file_content
+from smellsort.llm import resolve_model
 from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.endpoints.forms import add_cap_options, cap_from
+from workspace.endpoints.plans import configured_endpoints
 from workspace.jobs.foreground import run_in_foreground
 from workspace.projects.queries import project_named
 
@@ -78,6 +80,7 @@ class Command(SmellsortCommand):
         if options["trained"] or (evaluation.detector == "learned" and evaluation.folds is None):
             evaluation.trained_model = model_named(evaluation.project, options["trained"])
         if evaluation.calls_a_model:
+            resolve_model(evaluation.model, configured_endpoints())
             evaluation.examples_from = None if options["no_examples"] else evaluation.release
             self.warn(str(actions.plan_evaluation(evaluation)))
         actions.start_evaluation(actor=None, evaluation=evaluation, cap=cap_from(options), in_foreground=True)

@@ -113,6 +113,7 @@ def test_no_ratings_give_json_without_nan():
         ({"order": ["x", "y", "x"]}, "twice"),
         ({"distance": lambda a, b: float(a < b)}, "both directions"),
         ({"seed": -1}, "negative"),
+        ({"resamples": 10**11}, "at most 100,000"),
     ],
 )
 def test_a_bad_option_names_its_cause(options, message):

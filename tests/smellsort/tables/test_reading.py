@@ -91,6 +91,7 @@ def test_the_first_layout_that_fits_is_used():
         (b"item,label,label\n1,a,b", "two columns named"),
         (b"PK\x03\x04 and no more", "XLSX workbook"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
+        (bytes(range(1, 256)) * 4, "neither text nor"),
         ("no/such/file.csv", "Cannot read"),
     ],
 )
