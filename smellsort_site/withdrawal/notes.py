@@ -39,14 +39,18 @@ def erase_passages(run: JobRun, source: Source) -> None:
     """This needs the source's text, so it comes before that is erased."""
     for conversation, notes in _notes_on(source).items():
         passages = Passages(_texts(source, conversation))
-        edits = [(field, pk, old, new) for field, pk, old in notes if (new := _without(old, passages)) != old]
-        if not edits:
-            run.progress()
-            continue
-        with run.batch():
-            for field, pk, old, new in edits:
-                # A draft that was saved again meanwhile is not put back.
-                field.model._default_manager.filter(pk=pk, **{field.name: old}).update(**{field.name: new})
+        run.progress()
+        if quoting := [(field, pk) for field, pk, value in notes if _without(value, passages) != value]:
+            with run.batch():
+                for field, pk in quoting:
+                    _rewrite(field, pk, passages)
+
+
+def _rewrite(field: _Field, pk: int, passages: Passages) -> None:
+    """Reads the value again, since its writer may have saved a newer one."""
+    row = field.model._default_manager.filter(pk=pk)
+    if value := row.select_for_update().values_list(field.name, flat=True).first():
+        row.update(**{field.name: _without(value, passages)})
 
 
 def _notes_on(source: Source) -> dict[int, list[tuple[_Field, int, Any]]]:
