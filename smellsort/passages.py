@@ -24,7 +24,8 @@ class Passages:
         self._words = "\n".join(map(_spelling, texts))
 
     def removed_from(self, note: str) -> str:
-        kept, position = [], 0
+        kept: list[str] = []
+        position = 0
         for start, end in sorted(span for span in _candidates(note) if self._has(note[slice(*span)])):
             if start > position or not kept:
                 kept += [note[position:start], GAP]

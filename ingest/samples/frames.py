@@ -52,7 +52,7 @@ def frame_of(project: Project, filters: Filters, leave_out: Sequence[Sample], st
 def frame_in_words(project: Project, filters: Filters, leave_out: Sequence[Sample]) -> str:
     source = project.sources.filter(pk=filters.source or 0).first()
     clauses = [
-        (filters.min_turns or 0) > 1 and f"of at least {counted(filters.min_turns, 'turn')}",
+        (filters.min_turns or 0) > 1 and f"of at least {filters.min_turns} turns",
         filters.max_turns is not None and f"of at most {counted(filters.max_turns, 'turn')}",
         source and f"from the source “{source.name}”",
         filters.simulated and "from simulations",
