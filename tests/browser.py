@@ -59,6 +59,8 @@ def inspect(page, name):
     """Fails on a serious axe-core finding. Saves a screenshot where SMELLSORT_TEST_SCREENSHOTS names a folder."""
     if folder := os.environ.get("SMELLSORT_TEST_SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+    if connections["default"].vendor == "postgresql":
+        return  # The run on SQLite checks the same markup.
     findings = [
         f"{violation['id']}: {[node['html'][:200] for node in violation['nodes'][:3]]}"
         for violation in Axe().run(page).response["violations"]

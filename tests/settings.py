@@ -18,6 +18,8 @@ from smellsort_site.settings import *  # noqa: E402, F403
 from smellsort_site.settings import DATABASES, HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each new test client would scan the static files.
+WHITENOISE_AUTOREFRESH = True
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if os.environ.pop("SMELLSORT_DATABASE_URL"):
     DATABASES["default"]["TEST"] = {"NAME": f"smellsort_test_{os.getpid()}"}

@@ -1,5 +1,6 @@
 """Tries every route, with every method, as each role, as an outsider and signed out."""
 
+from functools import cache
 from importlib import import_module
 
 import pytest
@@ -26,8 +27,13 @@ def site_routes(patterns=None, namespace="", prefix=""):
             yield f"{namespace}{entry.name}", pattern
 
 
+@cache
+def route_patterns():
+    return dict(site_routes())
+
+
 def url_of(route, project):
-    in_project = "<str:project>" in dict(site_routes())[route.name]
+    in_project = "<str:project>" in route_patterns()[route.name]
     return reverse(route.name, args=[project.slug, *route.args] if in_project else route.args)
 
 
@@ -83,7 +89,7 @@ def test_each_route_admits_exactly_its_roles(team, table):
 @pytest.mark.parametrize("table", TABLES)
 def test_an_owner_cannot_reach_objects_through_their_own_project(team, table):
     """Only routes with an id count: other arguments, such as a file type, are the same in every project."""
-    patterns = dict(site_routes())
+    patterns = route_patterns()
     routes = [
         route
         for route in import_module(table).routes(team)

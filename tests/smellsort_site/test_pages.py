@@ -1,5 +1,6 @@
 """Follows every link of the demo project, and of an empty one, and inspects one page of each kind in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import inspect
@@ -23,12 +24,14 @@ def inspect_all(browser, member, prefix):
     return pages
 
 
+@pytest.mark.once
 def test_the_pages_of_an_empty_project(team, browser):
     assert {"source-upload", "round-list", "prevalence"} <= set(inspect_all(browser, team.owner, "empty"))
 
 
+@pytest.mark.once
 def test_the_pages_of_the_demo(team, browser):
-    assert {"reader", "draft", "release", "evaluation"} <= set(inspect_all(browser, demo_owner(team), "demo"))
+    assert {"round", "draft", "release", "evaluation"} <= set(inspect_all(browser, demo_owner(team), "demo"))
 
 
 def test_no_link_leads_an_annotator_or_an_expert_to_a_dead_end(team):
@@ -39,6 +42,7 @@ def test_no_link_leads_an_annotator_or_an_expert_to_a_dead_end(team):
         assert "round-list" in reachable_pages(member)
 
 
+@pytest.mark.once
 def test_the_api_browser_works_offline(team, browser):
     page = browser.page(team.annotator, "/api/v1/docs/")
 

@@ -118,7 +118,7 @@ def reconcile_and_publish(expert):
     link(expert, "Results")
     expect(expert.locator("[data-pair-kappa]")).to_contain_text("1.00")
     link(expert, "Choose a consensus")
-    press(expert, "Take as a draft", confirm=True)
+    press(expert, "Take as a draft")
     draft = BoardPage(expert)
     draft.answer("g", "Regression")
     draft.answer("r", "Broke", "A plainer name.")
