@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from ingest.explore.funnel_counts import funnel
 from ingest.models import Sample, Session
@@ -82,6 +83,18 @@ def test_replacements_continue_the_draw_in_the_frame_as_it_was(project):
     whole_sessions(project)
     sixth = next_draw(drawn)
     assert [sixth.key, next_draw(drawn, taken={sixth.pk}).key] == draw(FRAME, 7, 1)[5:]
+
+
+def test_a_session_that_lost_its_later_turns_to_a_withdrawal_is_not_drawn(team):
+    make_source(team.project, [chat(key, *"abcd") for key in ("one", "two", "grown")])
+    later = make_source(team.project, [chat("grown", *"abcdef")], name="later export")
+    whole_sessions(team.project)
+    before = draw_sample(project=team.project, actor=None, name="before", size=1, seed=3)
+    whole = list(Session.objects.filter(turn_count=2).values_list("pk", flat=True))
+    assert next_draw(before, taken=whole).key == "grown:1-3"
+    team.project.sources.filter(pk=later.pk).update(withdrawn_at=timezone.now())
+    assert next_draw(before, taken=whole) is None
+    assert sorted(sample("after").json["sessions"]) == ["one:1-2", "two:1-2"]
 
 
 def test_an_earlier_sample_stays_out_after_a_new_split(project):
