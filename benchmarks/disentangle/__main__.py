@@ -1,4 +1,5 @@
 import argparse
+import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,13 +22,17 @@ def main() -> None:
     parser.add_argument("chats", type=Path, help="a log file")
     parser.add_argument("labels", type=Path, nargs="?", help="conversation_id,threads,unsure; without it, the speed")
     parser.add_argument("--weights", action="store_true", help="fit on all the labels, and print the weights")
+    parser.add_argument("--shuffle", type=int, metavar="SEED", help="deal the conversations into other folds")
     options = parser.parse_args()
     if not options.labels:
         print_speed(options.chats)
     elif options.weights:
         print(fit_weights(read_cases(options.chats, options.labels)))
     else:
-        print_quality(read_cases(options.chats, options.labels))
+        cases = read_cases(options.chats, options.labels)
+        if options.shuffle is not None:
+            random.Random(options.shuffle).shuffle(cases)
+        print_quality(cases)
 
 
 def print_speed(chats: Path) -> None:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smellsort.chat import Conversation, Turn
+from smellsort.code_blocks import code_blocks, prose
 from smellsort.readers import read_chats
 
 OUTSIDE = "x"
+TERSE = 200  # Of prose in bytes, which even out the scripts, and of code in characters.
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,16 @@ def folds(cases: list[Case], count: int) -> list[list[Case]]:
     """Whole conversations, dealt so that each fold has its share of each kind."""
     ordered = sorted(cases, key=lambda case: (case.is_one_session, case.has_coding))
     return [ordered[start::count] for start in range(count)]
+
+
+def with_terse_replies(case: Case) -> Case:
+    """The chat as a less wordy assistant would have had it: of each reply, the first words and a little of the code."""
+    return replace(case, turns=tuple(replace(turn, reply=_terse(turn.reply)) for turn in case.turns))
+
+
+def _terse(reply: str) -> str:
+    blocks = (f"\n```{block.tag}\n{block.code[:TERSE]}\n```" for block in code_blocks(reply)[:1])
+    return prose(reply).encode()[:TERSE].decode(errors="ignore") + "".join(blocks)
 
 
 def splices(cases: list[Case], count: int, seed: int) -> list[Case]:

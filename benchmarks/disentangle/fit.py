@@ -1,11 +1,12 @@
 """Fits the local method's weights: two small logistic regressions."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import combinations
 
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.disentangle.cases import OUTSIDE, Case, splices
+from benchmarks.disentangle.cases import OUTSIDE, Case, splices, with_terse_replies
 from smellsort.disentangle.coding import coding_evidence
 from smellsort.disentangle.local import find_threads
 from smellsort.disentangle.signals import Signals
@@ -14,13 +15,18 @@ from smellsort.disentangle.weights import Weights
 
 Example = tuple[dict[str, float], bool]
 SPLICES = 200  # Real changes of task are too few to learn from alone.
-INVERSE_RIDGE = 3.0
+TERSE_EVERY = 7  # Fitted on long replies alone, the model is apt to take a terse follow-up for a new task.
+LINK_INVERSE_RIDGE, CODING_INVERSE_RIDGE = 1.0, 3.0
 
 
 def fit_weights(cases: list[Case]) -> Weights:
     with_coding = [case for case in cases if case.has_coding] + splices(cases, SPLICES, seed=0)
-    link = _fit([example for case in with_coding for example in _link_examples(case)])
-    return Weights(_fit([example for case in cases for example in _coding_examples(case, link)]), link)
+    terse = [with_terse_replies(case) for case in with_coding[::TERSE_EVERY]]
+    joins = [example for case in with_coding + terse for example in _link_examples(case)]
+    halves = [example for case in cases if case.is_one_session for example in _halves(case)]
+    link = _fit(joins + halves, LINK_INVERSE_RIDGE)
+    coding = _fit([example for case in cases for example in _coding_examples(case, link)], CODING_INVERSE_RIDGE)
+    return Weights(coding, link)
 
 
 def _link_examples(case: Case) -> Iterator[Example]:
@@ -42,6 +48,13 @@ def _link_examples(case: Case) -> Iterator[Example]:
         yield a.evidence(b), False
 
 
+def _halves(case: Case) -> Iterator[Example]:
+    """One session cut in two at each turn. Otherwise two long threads would hardly be seen but in a splice."""
+    threads = first_threads([Signals(turn) for turn in case.turns])
+    for cut in range(2, len(threads) - 1):
+        yield reduce(Thread.joined, threads[:cut]).evidence(reduce(Thread.joined, threads[cut:])), True
+
+
 def _coding_examples(case: Case, link: dict[str, float]) -> Iterator[Example]:
     threads, _ = find_threads([Signals(turn) for turn in case.turns], link)
     for thread in threads:
@@ -49,7 +62,7 @@ def _coding_examples(case: Case, link: dict[str, float]) -> Iterator[Example]:
         yield coding_evidence(thread), outside * 2 <= len(thread)
 
 
-def _fit(examples: list[Example]) -> dict[str, float]:
-    model = LogisticRegression(C=INVERSE_RIDGE, fit_intercept=False, max_iter=1000)
+def _fit(examples: list[Example], inverse_ridge: float) -> dict[str, float]:
+    model = LogisticRegression(C=inverse_ridge, fit_intercept=False, max_iter=1000)
     model.fit([list(evidence.values()) for evidence, _ in examples], [answer for _, answer in examples])
     return {name: round(float(weight), 2) for name, weight in zip(examples[0][0], model.coef_[0], strict=True)}

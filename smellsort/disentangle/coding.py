@@ -6,6 +6,7 @@ from statistics import fmean
 
 from smellsort.disentangle import cues
 from smellsort.disentangle.signals import Signals, size
+from smellsort.disentangle.vocabulary import concepts_in
 from smellsort.languages import NOT_CODE, tag_language
 
 # An answer about anything may come in one of these.
@@ -40,7 +41,7 @@ def _turn_evidence(turn: Signals) -> dict[str, float]:
         "code_in_prose": math.log1p(len(cues.CODE_IN_PROSE.findall(turn.prompt + turn.reply))),
         "error_report": turn.reports_error,
         "prompt_technologies": _density(prompt.exactly("technologies"), turn.prompt),
-        "reply_technologies": _density(reply.exactly("technologies"), turn.reply),
+        "reply_technologies": _density(reply.exactly("technologies") | concepts_in(turn.reply), turn.reply),
         "prompt_programming": _density(prompt.inflected("programming"), turn.prompt),
         "reply_programming": _density(reply.inflected("programming"), turn.reply),
     }

@@ -13,7 +13,7 @@ CODE_IN_PROSE = re.compile(
 INLINE_CODE = re.compile(r"`[^`\n]+`")
 PROGRAMMERS_TOOL = re.compile(r"bash|shell|exec_command|patch|edit|grep|glob|^read$|^write$", re.IGNORECASE)
 
-# These three read lower-case text.
+# The rest read lower-case text.
 REVISION = re.compile(
     r"apolog|sorry (?:for|about)|(?:'re|’re| are) (?:\w+ )?(?:right|correct|welcome)|my mistake|in that case|"
     r"\b(?:updated|modified|revised|corrected|previous|instead|still)\b|"
@@ -22,16 +22,16 @@ REVISION = re.compile(
 NEW_TASK = re.compile(
     r"\W*(?:hi\b|hello|hey\b|(?:please |can you |could you )?(?:write|create|build|implement|generate) (?:me )?an? |"
     r"i(?: have|'m|’m| am) (?:an? |\w+ing )|how (?:to|do i|can i) |what is |you are an? |act as|"
-    r"(?:new|another|different|separate) (?:question|topic|task)|unrelated|"
     r"привет|напиши |как |你好|.{0,20}(?:写一个|如何))"
+)
+CHANGE_OF_SUBJECT = re.compile(
+    r"\W*(?:(?:ok|okay|now|thanks|an?|one)\W+){0,3}(?:(?:new|another|different|separate) (?:question|topic|task)|"
+    r"unrelated|by the way|btw\b|(?:going |let.s go |let.s get )?back to|"
+    r"кстати|другой вопрос|верн[её]мся|возвращаясь|另一个问题|换个|顺便|回到|ところで|別の質問|그런데|다른 질문|"
+    r"otra pregunta|por cierto|volviendo|outra pergunta|voltando|autre question|au fait|revenons|"
+    r"andere frage|übrigens|zurück zu)"
 )
 GREETING = re.compile(
     r"^\W*(?:hi|hello|hey|bonjour|salut|hola|olá|hallo|ciao|привет|здравствуй\w*)\b|^[你您]好|^こんにちは|^안녕|"
     r"\bhelp me\b|помо[гж]"
 )
-
-SCRIPTS = {
-    "cyrillic": re.compile("[а-я]{3}"),
-    "east asian": re.compile("[\u3040-\ud7af]{2}"),
-    "arabic": re.compile("[\u0600-\u06ff]{3}"),
-}

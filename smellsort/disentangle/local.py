@@ -12,9 +12,9 @@ from smellsort.disentangle.threads import Thread, first_threads, with_joined
 from smellsort.disentangle.weights import FITTED, Weights, chance, log_odds
 
 # Leanings, in log-odds. A lost or halved session hides its smells, while a stray turn only costs reading time.
-TOWARDS_JOINING = 0.75
+TOWARDS_JOINING = 0.5
 TOWARDS_CODING = 1.0
-BESIDE_CODING = 2.5  # For a thread whose conversation has another that is about coding.
+BESIDE_CODING = 2.0  # For a thread whose conversation has another that is about coding.
 LEAST_WITH_CODE = 1.0  # Pasted or untagged code settles the matter, though the call may be a close one.
 WITH_PROGRAM = 4.0
 
@@ -59,16 +59,20 @@ def _join_likeliest(threads: list[Thread], weights: Mapping[str, float]) -> tupl
     odds: dict[tuple[Thread, Thread], float] = {}
     closest = math.inf
     while len(threads) > 1:
-        odds = {
-            (a, b): odds.get((a, b)) or log_odds(a.evidence(b), weights) + TOWARDS_JOINING
-            for a, b in combinations(threads, 2)
-        }
+        odds = {(a, b): odds.get((a, b)) or _joining_odds(a, b, weights) for a, b in combinations(threads, 2)}
         pair = max(odds, key=odds.__getitem__)
         closest = min(closest, abs(odds[pair]))
         if odds[pair] <= 0:
             break
         threads = with_joined(threads, *pair)
     return threads, closest
+
+
+def _joining_odds(earlier: Thread, later: Thread, weights: Mapping[str, float]) -> float:
+    """The benefit of the doubt needs something in common: a term, or at least that both hold code."""
+    evidence = earlier.evidence(later)
+    is_related = evidence["same_topic"] or (earlier.languages and later.languages)
+    return log_odds(evidence, weights) + (TOWARDS_JOINING if is_related else 0)
 
 
 def _coding_odds(thread: list[Signals], weights: Mapping[str, float]) -> float:

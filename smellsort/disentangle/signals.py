@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from functools import cached_property
+from heapq import nlargest
 from itertools import repeat
 from operator import truediv
 
@@ -18,6 +19,9 @@ _LONGEST_LINE = 300
 _OPENING_CHARACTERS = 200
 # Small talk is short on both sides. Sizes are in bytes, which even out the scripts.
 _SMALL_PROMPT, _SMALL_REPLY, _SMALL_TOPIC = 150, 400, 8
+_SHORT_PROMPT = 200
+_KEY_TERMS = 8
+_MARKUP_LINE = re.compile(r"^[ \t]*<[A-Za-z/!].*", re.MULTILINE)
 _JSON_LINE = re.compile(r'".*|[\[\]{}],?')
 
 
@@ -42,10 +46,15 @@ class Signals:
         return next((line.lower() for line in lines if line and not code_lines(line)), "")
 
     @cached_property
+    def prompt_without_markup(self) -> str:
+        """A page or a table is often pasted for what it says. If the markup is the task, the reply has some too."""
+        return _MARKUP_LINE.sub("", self.prompt) if "<" in self.prompt else self.prompt
+
+    @cached_property
     def languages(self) -> Counter[str]:
         """Characters of code in each language. Users, and some models, leave the fences out."""
         found: Counter[str] = Counter()
-        for text, blocks in ((self.prompt, self.prompt_blocks), (self.reply, self.reply_blocks)):
+        for text, blocks in ((self.prompt_without_markup, self.prompt_blocks), (self.reply, self.reply_blocks)):
             for block in blocks:
                 found[block_language(block)] += len(block.code)
             if not blocks and _statements(text):
@@ -55,11 +64,7 @@ class Signals:
 
     @cached_property
     def statements(self) -> int:
-        return _statements(self.prompt) + _statements(self.reply)
-
-    @cached_property
-    def names(self) -> set[str]:
-        return self.prompt_words.names() | self.reply_words.names()
+        return _statements(self.prompt_without_markup) + _statements(self.reply)
 
     @cached_property
     def prompt_terms(self) -> Counter[str]:
@@ -83,11 +88,13 @@ class Signals:
         return dict(zip(weights, map(truediv, weights.values(), repeat(length)), strict=True))
 
     @cached_property
-    def script(self) -> str:
-        text = self.prompt + self.reply[:_OPENING_CHARACTERS]
-        if text.isascii():
-            return "latin"
-        return next((name for name, letters in cues.SCRIPTS.items() if letters.search(text)), "latin")
+    def key_terms(self) -> set[str]:
+        return set(nlargest(_KEY_TERMS, self.topic, key=self.topic.__getitem__))
+
+    @cached_property
+    def subjects(self) -> set[str]:
+        """The user's own terms, without those that any coding chat may have."""
+        return {term for term in self.prompt_terms if specificity[term] > GENERIC}
 
     @cached_property
     def reports_error(self) -> bool:
@@ -106,10 +113,13 @@ class Signals:
         return bool(cues.NEW_TASK.match(self.request))
 
     @cached_property
+    def changes_subject(self) -> bool:
+        return bool(cues.CHANGE_OF_SUBJECT.match(self.request))
+
+    @cached_property
     def is_look_up(self) -> bool:
-        """A short prompt that names its own subject, as one would type it into a search box."""
-        subjects = sum(specificity[term] > GENERIC for term in self.prompt_terms)
-        return len(self.prompt) < _SMALL_PROMPT and subjects >= 2 and not (self.leans_back or self.reports_error)
+        """A short prompt that names its language or tool, as a search would. A follow-up has no need to."""
+        return size(self.prompt) < _SHORT_PROMPT and bool(self.prompt_words.exactly("technologies"))
 
     @cached_property
     def greets(self) -> bool:
@@ -121,8 +131,10 @@ class Signals:
     def is_small_talk(self) -> bool:
         if size(self.prompt) > _SMALL_PROMPT or size(self.reply) > _SMALL_REPLY:
             return False
-        has_work = self.statements or self.languages or self.turn.steps
-        return not has_work and (self.greets or len(self.topic) < _SMALL_TOPIC)
+        if self.statements or self.languages or self.turn.steps:
+            return False
+        has_subject = self.changes_subject or len(self.prompt_terms.keys() & self.reply_terms.keys()) > 1
+        return self.greets or (not has_subject and (self.leans_back or len(self.topic) < _SMALL_TOPIC))
 
 
 def size(text: str) -> int:

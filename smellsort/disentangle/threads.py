@@ -17,9 +17,13 @@ class Thread:
     opener: Signals
     topic: dict[str, float]
     length: float
-    names: set[str]
+    key_terms: set[str]
+    subjects: set[str]
     languages: set[str]
-    scripts: set[str]
+
+    @classmethod
+    def of(cls, turn: Signals, places: frozenset[int]) -> "Thread":
+        return cls(places, turn, turn.topic, 1.0, turn.key_terms, turn.subjects, set(turn.languages))
 
     def joined(self, later: "Thread") -> "Thread":
         topic = self.topic.copy()
@@ -30,15 +34,15 @@ class Thread:
             self.opener,
             topic,
             math.hypot(*topic.values()) or 1.0,
-            self.names | later.names,
+            self.key_terms | later.key_terms,
+            self.subjects | later.subjects,
             self.languages | later.languages,
-            self.scripts | later.scripts,
         )
 
     def evidence(self, later: "Thread") -> dict[str, float]:
         """For and against `later`, which starts after this thread does, being more of it."""
         turn = later.opener
-        follows = min(later.places) - 1 in self.places
+        follows = min(later.places) - 1 in self.places and not turn.changes_subject
         unseen = [term for term in turn.prompt_terms if term not in self.topic]
         new_code = turn.code_terms.difference(self.topic) if self.languages else ()
         on_topic = self._similarity(turn.topic)
@@ -51,14 +55,14 @@ class Thread:
             # Long threads and wordy turns are more alike by chance.
             "turns": math.log(min(len(self.places), len(later.places))),
             "few_terms": 5 / math.sqrt(1 + min(len(self.topic), len(later.topic))),
-            "many_terms": math.log1p(len(self.topic) / 100),
+            "keeps_key_terms": len(later.topic.keys() & self.key_terms) / (len(self.key_terms) + 1),
+            # Replies resemble each other more than tasks do, so the prompts are also compared alone.
+            "same_subjects": _overlap(self.subjects, later.subjects),
             "known_words": (len(turn.prompt_terms) - len(unseen)) / (len(turn.prompt_terms) + 1),
             # What the prompt brings up and the reply dwells on is the turn's subject, in any language.
             "new_subjects": math.log1p(sum(turn.reply_terms.get(term, 0) > 1 for term in unseen)),
             "new_code": len(new_code) / (len(turn.code_terms) + 3),
-            "shared_names": math.log1p(len(self.names & later.names)),
             "other_language": _differ(self.languages, later.languages),
-            "other_script": _differ(self.scripts, later.scripts),
             "leans_back": follows and turn.leans_back,
             "reply_leans_back": follows and turn.reply_leans_back,
             "error_report": follows and turn.reports_error,
@@ -78,7 +82,7 @@ def first_threads(turns: Sequence[Signals]) -> list[Thread]:
         waiting |= {place}
         is_last = place == len(turns) - 1
         if not turn.is_small_talk or (is_last and not threads):
-            threads.append(Thread(waiting, turn, turn.topic, 1.0, turn.names, set(turn.languages), {turn.script}))
+            threads.append(Thread.of(turn, waiting))
         elif threads and (is_last or (len(waiting) == 1 and not turn.greets)):
             threads[-1] = replace(threads[-1], places=threads[-1].places | waiting)
         else:
@@ -89,6 +93,10 @@ def first_threads(turns: Sequence[Signals]) -> list[Thread]:
 
 def with_joined(threads: list[Thread], earlier: Thread, later: Thread) -> list[Thread]:
     return [earlier.joined(later) if thread is earlier else thread for thread in threads if thread is not later]
+
+
+def _overlap(ours: set[str], theirs: set[str]) -> float:
+    return math.sqrt(len(ours & theirs) / (1 + math.sqrt(len(ours) * len(theirs))))
 
 
 def _differ(ours: set[str], theirs: set[str]) -> bool:

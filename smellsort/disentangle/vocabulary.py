@@ -46,8 +46,7 @@ class WordList:
     """One of the files in `words/`."""
 
     def __init__(self, name: str) -> None:
-        lines = (files(__package__) / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-        self.words = frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+        self.words = frozenset(word for line in _lines(name) for word in line.split())
         self.stems = frozenset(map(_stems.__getitem__, self.words))
         self._unspaced = re.compile("|".join(sorted(filter(_UNSPACED_RUN.match, self.words))) or "(?!)")
 
@@ -59,6 +58,21 @@ class WordList:
 @cache
 def word_list(name: str) -> WordList:
     return WordList(name)
+
+
+@cache
+def _concepts() -> tuple[str, ...]:
+    return tuple(concept for line in _lines("concepts") for concept in line.split(", "))
+
+
+def concepts_in(text: str) -> set[str]:
+    """They are found as plain text, since some are phrases and many languages glue on prefixes and endings."""
+    return set(filter(text.lower().__contains__, _concepts()))
+
+
+def _lines(name: str) -> list[str]:
+    lines = (files(__package__) / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
 
 
 class Words:
@@ -78,10 +92,6 @@ class Words:
         listed = word_list(name)
         return listed.within(self.runs) | listed.stems.intersection(map(_stems.__getitem__, self.words))
 
-    def names(self) -> set[str]:
-        """Identifiers such as `read_rows` and `readRows`, which two unrelated tasks seldom share."""
-        return set(filter(_is_name.__getitem__, self.words))
-
     def terms(self) -> Counter[str]:
         """Stems that say something about the topic. Unspaced scripts give pairs of characters."""
         found = Counter(chain.from_iterable(map(_terms.__getitem__, self.words)))
@@ -97,13 +107,9 @@ def _stems(word: str) -> str:
 
 
 @Remembered
-def _is_name(word: str) -> bool:
-    return bool(_COMPOUND_NAME.search(word)) and word.lower() not in word_list("technologies").words
-
-
-@Remembered
 def _terms(word: str) -> tuple[str, ...]:
-    parts = _NAME_PART.findall(word) if _is_name[word] else [word]
+    is_identifier = _COMPOUND_NAME.search(word) and word.lower() not in word_list("technologies").words
+    parts = _NAME_PART.findall(word) if is_identifier else [word]
     stems = (_stems[part] for part in parts if len(part) > 1 and part[0].isalpha())
     return tuple(term for term in stems if term not in word_list("common").stems)
 
@@ -111,7 +117,7 @@ def _terms(word: str) -> tuple[str, ...]:
 @Remembered
 def specificity(term: str) -> float:
     """How much sharing a term says. The word lists stand in for its rarity, which would need a corpus."""
-    if term in word_list("programming").stems or term in word_list("technologies").stems:
+    if any(term in word_list(name).stems for name in ("programming", "technologies", "everyday")):
         return GENERIC
     return 0.5 if _UNSPACED_RUN.match(term) else 1.0  # Pairs of characters overlap, so a word counts twice.
 

@@ -33,6 +33,25 @@ RUSSIAN = [
     ("Чем список отличается от кортежа в питоне?", "В Python список можно менять через `append()`, а кортеж нельзя."),
     ("А что быстрее?", "Кортеж создаётся быстрее, чем список, и занимает меньше памяти, потому что его нельзя менять."),
 ]
+JAPANESE = [
+    ("JavaScriptで配列の重複を削除するには？", "```javascript\nconst unique = [...new Set(items)];\n```"),
+    ("ありがとう", "どういたしまして！"),
+]
+TURKISH = (
+    "Derleyici ile yorumlayıcı arasındaki fark nedir?",
+    "Derleyici, kaynak kodun tamamını önceden makine koduna çevirir; yorumlayıcı ise satır satır çalıştırır. "
+    "Programlama dillerinin çoğu ikisini de kullanır. Yorumlayıcı ile hata ayıklamak daha kolaydır.",
+)
+TERSE = [
+    ("Make a snake game with pygame", "```python\nimport pygame\nsnake = [(5, 5)]\nfood = (10, 10)\n```"),
+    ("It's too fast", "Limit the frame rate:\n```python\nclock = pygame.time.Clock()\nclock.tick(10)\n```"),
+    ("Add a score", "```python\nif snake[0] == food:\n    score += 1\n```"),
+]
+CAPITAL = ("By the way, what is the capital of Australia?", "Canberra.")
+PASTED_PAGE = (
+    "When does the bakery open?\n<div>\n<h1>Corner Bakery</h1>\n<p>Daily from seven</p>\n<p>Closed at noon</p>\n</div>",
+    "It opens at seven every morning, and closes at noon.",
+)
 
 
 @pytest.mark.parametrize(
@@ -46,6 +65,11 @@ RUSSIAN = [
         pytest.param([RENAME, INVOICES, SOUP, RENAME_MORE, THANKS], [[1, 4, 5], [2]], id="a return"),
         pytest.param([*CHINESE, SOUP], [[1, 2, 3]], id="Chinese"),
         pytest.param(RUSSIAN, [[1, 2]], id="Russian with no fence"),
+        pytest.param(JAPANESE, [[1, 2]], id="thanks in Japanese"),
+        pytest.param([TURKISH], [[1]], id="a question with no code"),
+        pytest.param([*TERSE, RENAME], [[1, 2, 3], [4]], id="terse replies, and two tasks in Python"),
+        pytest.param([RENAME, CAPITAL, RENAME_MORE], [[1, 3]], id="a short aside"),
+        pytest.param([PASTED_PAGE], [], id="a page pasted for what it says"),
     ],
 )
 def test_sessions(chat, expected):
