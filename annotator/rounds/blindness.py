@@ -21,13 +21,16 @@ def hidden_rounds(member: Member) -> QuerySet[Round]:
 
     Closed open coding is not among those others, since its notes become cards that everyone reads.
     """
-    blind = blind_rounds(member)
-    if not blind.exists():
-        return blind
-    to_rate = RoundSession.objects.filter(round__in=blind, locked_at=None, excluded_reason="")
-    sharing = RoundSession.objects.filter(_shares_turns(to_rate), round__project=member.project_id)
-    on_same_turns = Q(pk__in=sharing.values("round")) & (Q(version__isnull=False) | Q(closed_at=None))
-    return Round.objects.filter(Q(pk__in=blind.values("pk")) | on_same_turns)
+    blind = list(blind_rounds(member).values_list("pk", flat=True))
+    if not blind:
+        return Round.objects.none()
+    others = Round.objects.filter(Q(version__isnull=False) | Q(closed_at=None), project=member.project_id)
+    hidden = set(blind)
+    if candidates := list(others.exclude(pk__in=blind).values_list("pk", flat=True)):
+        to_rate = RoundSession.objects.filter(round__in=blind, locked_at=None, excluded_reason="")
+        sharing = RoundSession.objects.filter(_shares_turns(to_rate), round__in=candidates)
+        hidden.update(sharing.values_list("round", flat=True).distinct())
+    return Round.objects.filter(pk__in=hidden)
 
 
 def _shares_turns(items: QuerySet[RoundSession]) -> Q:

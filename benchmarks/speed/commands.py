@@ -3,13 +3,20 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from tests.deployment import Deployment
 
 PROJECT = ("--project", "benchmark")
 FLOOR = Path(__file__).with_name("floor.py")
+# A child's peak memory starts from its parent's, so the parent must be a small process.
+LAUNCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 def report(name: str, figure: str) -> None:
@@ -18,16 +25,12 @@ def report(name: str, figure: str) -> None:
 
 def measure(deployment: Deployment, name: str, command: list[object]) -> None:
     os.sync()
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)), env=deployment.environment, cwd=deployment.folder, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{name} ended with status {process.returncode}.")
-    seconds, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-    report(name, f"{seconds:8.2f} s {cpu:8.2f} s of CPU {usage.ru_maxrss * 1024 / 1e6:6.0f} MB")
+    launcher = [sys.executable, "-c", LAUNCH, *map(str, command)]
+    done = subprocess.run(launcher, env=deployment.environment, cwd=deployment.folder, stdout=subprocess.PIPE)
+    if done.returncode:
+        sys.exit(f"{name} failed.")
+    seconds, cpu, kibibytes = map(float, done.stdout.split())
+    report(name, f"{seconds:8.2f} s {cpu:8.2f} s of CPU {kibibytes * 1024 / 1e6:6.0f} MB")
 
 
 def measure_command(deployment: Deployment, *arguments: object) -> None:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 
 from ingest.explore.filters import Filters
 from ingest.explore.index import index_of
@@ -63,21 +63,36 @@ class Census:
         return sum(cell.conversations for cell in self.cells)
 
     @property
+    def withdrawn_conversations(self) -> int:
+        return sum(cell.conversations for cell in self.cells if cell.source in self.withdrawn_sources)
+
+    @property
     def share_indexed(self) -> float:
         turns = sum(cell.turns * cell.conversations for cell in self.cells if cell.source not in self.withdrawn_sources)
         return min(1.0, self.indexed_turns / turns) if turns else 1.0
 
 
 def census_of(project: Project, *, fresh: bool = False) -> Census:
-    ended = project.jobs.filter(parent=None).aggregate(at=Max("finished_at"))["at"]
-    event = Event.objects.filter(project=project).order_by("-pk").values_list("pk", flat=True).first()
-    key = f"census:{project.pk}:{ended and ended.timestamp()}:{event}"
+    key = _cache_key(project, "census")
     census = None if fresh else cache.get(key)
     if census is None:
         census = _take(project)
         if census.conversations >= KEEP_FROM_CONVERSATIONS:
             cache.set(key, census, KEEP_SECONDS)
     return census
+
+
+def kept_count(project: Project, census: Census, name: str, rows: QuerySet[Any]) -> int:
+    """A count that only one page needs, kept on the same terms as the census."""
+    if census.conversations < KEEP_FROM_CONVERSATIONS:
+        return rows.count()
+    return cache.get_or_set(_cache_key(project, name), rows.count, KEEP_SECONDS) or 0
+
+
+def _cache_key(project: Project, name: str) -> str:
+    ended = project.jobs.filter(parent=None).aggregate(at=Max("finished_at"))["at"]
+    event = Event.objects.filter(project=project).order_by("-pk").values_list("pk", flat=True).first()
+    return f"{name}:{project.pk}:{ended and ended.timestamp()}:{event}"
 
 
 def _take(project: Project) -> Census:

@@ -26,7 +26,7 @@ def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
     census = census_of(project, fresh=fresh)
     reports = list(project.sources.values_list("skipped", "duplicates", "extended"))
     skipped, duplicates, extended = (sum(report[at] for report in reports) for at in range(3))
-    withdrawn = sum(cell.conversations for cell in census.cells if cell.source in census.withdrawn_sources)
+    withdrawn = census.withdrawn_conversations
     stored, multi_turn = census.conversations, census.multi_turn_sessions
     simulated = census.simulated_multi_turn_sessions
     sampled = SampledSession.objects.filter(sample__project=project).values("session").distinct().count()

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Substr
 
+from ingest.explore.census import census_of, kept_count
 from ingest.models import Conversation, Session, Split, Turn
 from smellsort.disentangle import UNSURE_BELOW
 from workspace.jobs.queries import project_jobs
@@ -48,8 +49,14 @@ def awaiting_model(project: Project, *, model: str, only_unsure: bool) -> QueryS
 
 
 def review_queue(project: Project) -> QuerySet[Split]:
-    waiting = project.splits.filter(needs_review=True, conversation__source__withdrawn_at=None)
-    return waiting.order_by("confidence", "pk")
+    return _splits(project, needs_review=True).order_by("confidence", "pk")
+
+
+def _splits(project: Project, *, needs_review: bool) -> QuerySet[Split]:
+    # Django writes a plain boolean test in a way that SQLite cannot look up in an index.
+    splits = project.splits.filter(needs_review__in=[needs_review])
+    withdrawn = list(project.sources.exclude(withdrawn_at=None).values_list("pk", flat=True))
+    return splits.exclude(conversation__source__in=withdrawn) if withdrawn else splits
 
 
 def next_to_review(split: Split) -> Split | None:
@@ -62,17 +69,20 @@ def session_turns(conversation: Conversation) -> list[list[int]]:
     return sorted(conversation.sessions.filter(is_current=True).values_list("turn_numbers", flat=True))
 
 
+def unsure_count(project: Project) -> int:
+    return review_queue(project).filter(confidence__lt=UNSURE_BELOW).count()
+
+
 def split_counts(project: Project) -> SplitCounts:
-    conversations = readable_conversations(project).aggregate(
-        conversations=Count("pk"),
-        waiting=Count("pk", filter=_OUT_OF_DATE & Q(source__is_simulated=False)),
-        unsure=Count("pk", filter=Q(split__needs_review=True, split__confidence__lt=UNSURE_BELOW)),
-        reviewed=Count("pk", filter=Q(split__needs_review=False)),
+    census = census_of(project)
+    return SplitCounts(
+        conversations=census.conversations - census.withdrawn_conversations,
+        waiting=kept_count(project, census, "unsplit", awaiting_split(project)),
+        sessions=census.sessions,
+        multi_turn=census.multi_turn_sessions,
+        unsure=unsure_count(project),
+        reviewed=_splits(project, needs_review=False).count(),
     )
-    sessions = current_sessions(project).aggregate(
-        sessions=Count("pk"), multi_turn=Count("pk", filter=Q(turn_count__gt=1))
-    )
-    return SplitCounts(**conversations, **sessions)
 
 
 def local_jobs(project: Project) -> QuerySet[Job]:

@@ -69,7 +69,7 @@ def split_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "conversation": conversation,
         "split": split,
         "turns": conversation.turns.all(),
-        "unsure": queries.split_counts(project).unsure,
+        "unsure": queries.unsure_count(project),
         "document": split_document(conversation),
         "next": project_url("split-review", project, following.pk)
         if following
