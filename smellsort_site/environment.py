@@ -22,7 +22,7 @@ def database(home: Path) -> dict[str, Any]:
     url = os.environ.get("SMELLSORT_DATABASE_URL")
     if not url:
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "smellsort_site.sqlite",
             "NAME": home / "smellsort.sqlite3",
             "CONN_MAX_AGE": None,
             "OPTIONS": {

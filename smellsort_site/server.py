@@ -1,5 +1,6 @@
 """The production web server, Waitress, which runs on Linux, macOS and Windows alike."""
 
+import gc
 import socket
 from typing import Any
 
@@ -27,6 +28,8 @@ def create_server(host: str, port: int) -> tuple[Any, int]:
         ident="smellsort",
         **options,
     )
+    # What start-up loaded stays for good, so the collector need not walk it again during requests.
+    gc.freeze()
     return server, listener.getsockname()[1]
 
 
