@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from functools import cached_property
-from heapq import nlargest
 from itertools import repeat
 from operator import truediv
 
@@ -89,7 +88,7 @@ class Signals:
 
     @cached_property
     def key_terms(self) -> set[str]:
-        return set(nlargest(_KEY_TERMS, self.topic, key=self.topic.__getitem__))
+        return set(sorted(self.topic, key=self.topic.__getitem__, reverse=True)[:_KEY_TERMS])
 
     @cached_property
     def subjects(self) -> set[str]:
