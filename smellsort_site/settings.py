@@ -1,5 +1,6 @@
 """One set of settings for the laptop and the team server. Environment variables choose between them."""
 
+import gc
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -17,6 +18,9 @@ TRUSTED_PROXY = os.environ.get("SMELLSORT_TRUSTED_PROXY", "")
 SERVER_THREADS = 8
 BROKER_URL = os.environ.get("SMELLSORT_BROKER_URL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("SMELLSORT_JOB_LEASE_SECONDS", "30"))
+
+# Imports and pages make many short-lived objects and few cycles, so the default of 700 collects far too often.
+gc.set_threshold(20_000)
 
 # A wheel carries the assets inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent

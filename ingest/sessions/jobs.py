@@ -1,5 +1,6 @@
 from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from ingest.models import Conversation, Split
@@ -24,10 +25,11 @@ _ANSWER_TOKENS = 2000  # A weak model can count on for ever. One that reasons fi
 def run_split(run: JobRun) -> dict[str, Any]:
     if "parts" not in run.checkpoint:
         waiting = awaiting_split(run.project, again=run.params["again"])
-        ids = list(waiting.order_by("pk").values_list("pk", flat=True))
-        spans = (ids[start : start + PART_SIZE] for start in range(0, len(ids), PART_SIZE))
+        ids = waiting.order_by("pk").values_list("pk", flat=True).iterator()
+        spans = iter(lambda: list(islice(ids, PART_SIZE)), [])
+        parts = [{"first": span[0], "last": span[-1], "size": len(span)} for span in spans]
         with run.batch():
-            run.checkpoint["parts"] = [{"first": span[0], "last": span[-1], "size": len(span)} for span in spans]
+            run.checkpoint["parts"] = parts
     results = run.fan_out(PART_JOB, [run.params | part for part in run.checkpoint["parts"]])
     return {"split": sum(result["split"] for result in results), "failed": 0, "skipped": []}
 
