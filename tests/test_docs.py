@@ -15,8 +15,8 @@ from smellsort.readers import read_chats
 from smellsort.sampling import draw
 from smellsort.tables import xlsx_bytes
 from smellsort_site.cli import COMMANDS
-from smellsort_site.demo.chats import write_openai_messages
 from tests.commands import smellsort
+from tests.demo_log import write_openai_messages
 from tests.needs import ROOT
 from tests.scripted_model import ScriptedModel
 from tests.team import make_member

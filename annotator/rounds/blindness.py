@@ -5,7 +5,7 @@ A `viewer` of None is a command, which sees everything.
 
 from django.db.models import Q, QuerySet
 
-from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundSession
+from annotator.models import Assignment, Mark, Round, RoundRater, RoundSession
 from smellsort.errors import RefusedError
 from workspace.models import Member, Project
 
@@ -79,17 +79,9 @@ def sighted_raters(round: Round) -> int:
     return round.raters.filter(could_see_labels=True, rater__in=working).count()
 
 
-def visible_ratings(project: Project, viewer: Member | None) -> QuerySet[Rating]:
-    """The viewer's own ratings and those of their readable rounds. Sessions that a round excluded are left out."""
-    return Rating.objects.filter(_visible("assignment", project, viewer))
-
-
 def visible_marks(project: Project, viewer: Member | None) -> QuerySet[Mark]:
-    return Mark.objects.filter(_visible("rating__assignment", project, viewer))
-
-
-def _visible(assignment: str, project: Project, viewer: Member | None) -> Q:
-    allowed = Q(**{f"{assignment}__item__round__in": readable_rounds(project, viewer)})
+    """The viewer's own marks and those of their readable rounds. Sessions that a round excluded are left out."""
+    allowed = Q(rating__assignment__item__round__in=readable_rounds(project, viewer))
     if viewer and viewer.project_id == project.pk:
-        allowed |= Q(**{f"{assignment}__rater": viewer})
-    return allowed & Q(**{f"{assignment}__item__excluded_reason": ""})
+        allowed |= Q(rating__assignment__rater=viewer)
+    return Mark.objects.filter(allowed, rating__assignment__item__excluded_reason="")

@@ -48,17 +48,11 @@ def offer_suggestions(*, actor: Member | None, round: Round, detector: str, find
             rows[found.turn.pk, found.code_key] = _suggestion(found, detector, *place)
     Suggestion.objects.filter(item__round=round).delete()
     Suggestion.objects.bulk_create(rows.values(), batch_size=BATCH)
-    _set_shown(round, actor, True, f"Turned on suggestions by {detector} in the round “{round}”")
+    round.shows_suggestions = True
+    round.save(update_fields=["shows_suggestions"])
+    summary = f"Turned on suggestions by {detector} in the round “{round}”"
+    record(project=round.project, actor=actor, action="round.suggestions", summary=summary)
     return len(rows)
-
-
-@transaction.atomic
-def withdraw_suggestions(*, actor: Member | None, round: Round) -> None:
-    _hold_unstarted(round)
-    if round.shows_suggestions and Assignment.objects.filter(item__round=round, taken_at__isnull=False).exists():
-        raise RefusedError(f"A rater has seen the suggestions in “{round}”, so it must go on saying that it had them.")
-    Suggestion.objects.filter(item__round=round).delete()
-    _set_shown(round, actor, False, f"Turned off suggestions in the round “{round}”")
 
 
 def _hold_unstarted(round: Round) -> None:
@@ -70,12 +64,6 @@ def _hold_unstarted(round: Round) -> None:
             f"Labels have been submitted in “{round}”, and all of a round's labels are made in the same way. "
             "Start a new round to change the suggestions."
         )
-
-
-def _set_shown(round: Round, actor: Member | None, shown: bool, summary: str) -> None:
-    round.shows_suggestions = shown
-    round.save(update_fields=["shows_suggestions"])
-    record(project=round.project, actor=actor, action="round.suggestions", summary=summary)
 
 
 def _suggestion(found: Suggested, detector: str, item_id: int, numbers: list[int]) -> Suggestion:

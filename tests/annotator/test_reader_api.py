@@ -6,7 +6,7 @@ from annotator.adjudication.actions import open_adjudication
 from annotator.models import Assignment, Mark, Rating, Submission
 from annotator.rounds.actions import close_round
 from annotator.rounds.raters import finish_round
-from annotator.rounds.suggestions import Suggested, offer_suggestions, withdraw_suggestions
+from annotator.rounds.suggestions import Suggested, offer_suggestions
 from annotator.rounds.withdrawal import erase_quotes
 from smellsort.errors import RefusedError
 from tests.annotator.builders_rounds import TURNS, make_round, make_sessions, rate_all
@@ -211,8 +211,6 @@ def test_suggestions_are_off_until_offered_and_cannot_change_once_seen(team, rou
     (found,) = tab.session["suggestions"]
     assert turn.reply[found["quote_start"] : found["quote_end"]] == "print(a, b)"
     assert (found["turn"], found["code"], found["earlier_turn"]) == (2, "must_not_violation", 1)
-    with pytest.raises(RefusedError, match="has seen"):
-        withdraw_suggestions(actor=team.expert, round=round)
     tab.write("submit")
     with pytest.raises(RefusedError, match="have been submitted"):
         offer_suggestions(actor=team.expert, round=round, detector="rules", findings=[])

@@ -8,7 +8,7 @@ from annotator.agreement.figures import RoundAgreement
 from annotator.models import Assignment, Mark, Rating, Submission
 from annotator.reader.actions import take_next
 from annotator.rounds.actions import close_round
-from annotator.rounds.blindness import may_read, visible_marks, visible_ratings
+from annotator.rounds.blindness import may_read, visible_marks
 from annotator.rounds.cards import make_cards
 from annotator.rounds.raters import add_rater, finish_round
 from corpus.report.of_rounds import rating
@@ -92,7 +92,6 @@ def test_the_helpers_give_only_what_the_viewer_may_see(team, role, rates, sees):
     rated_by_both(team, viewer if rates else team.annotator)
 
     assert visible_marks(team.project, viewer).count() == sees
-    assert visible_ratings(team.project, viewer).count() == 3 * sees
     assert not visible_marks(team.project, team.outsider).exists()
 
 

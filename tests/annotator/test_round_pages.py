@@ -1,10 +1,10 @@
 import pytest
 
 from annotator.adjudication.actions import give_verdict, open_adjudication
+from annotator.adjudication.states import turn_states
 from annotator.models import Assignment, Round
 from annotator.reader.actions import Stamp, skip, submit, take_next
 from annotator.rounds.actions import close_round
-from annotator.rounds.blindness import visible_ratings
 from annotator.rounds.calibration import create_calibration
 from annotator.rounds.exclusions import exclude_session, restore_session
 from ingest.explore.funnel_counts import funnel
@@ -76,7 +76,7 @@ def test_an_excluded_session_is_replaced_by_the_next_seeded_draw_and_the_funnel_
 
     assert [response.json()["replacement"]["session"], second.session.key] == order[2:]
     assert held_by(round).filter(item=second).count() == 2
-    assert not visible_ratings(team.project, None).exists()
+    assert list(turn_states(round)) == []
     assert [(step.label, step.count) for step in funnel(team.project)[-2:]] == [
         ("Excluded in a round: Spam", 2),
         ("Drawn in their place", 2),

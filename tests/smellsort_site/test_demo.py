@@ -7,9 +7,10 @@ from smellsort.codebook import builtin_codebook
 from smellsort.errors import SmellsortError
 from smellsort.readers import read_chats
 from smellsort_site.demo import study
-from smellsort_site.demo.chats import demo_chats, write_openai_messages
+from smellsort_site.demo.chats import demo_chats
 from taxonomy.versions.queries import codebook_of, current_version
 from tests.commands import smellsort
+from tests.demo_log import write_openai_messages
 from tests.team import client_for, make_member
 from workspace.models import Project, Role
 from workspace.web.navigation import project_url

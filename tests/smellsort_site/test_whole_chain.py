@@ -8,8 +8,8 @@ import pyarrow.parquet as parquet
 from playwright.sync_api import expect
 
 from ingest.models import Session
-from smellsort_site.demo.chats import write_openai_messages
 from tests.browser import inspect
+from tests.demo_log import write_openai_messages
 from tests.needs import SHARED
 from tests.taxonomy.board_page import BoardPage
 from tests.team import PASSWORD
