@@ -26,10 +26,12 @@ def _csv(table: Table) -> bytes:
     rows = [
         [row.key, table.question.unit, group, cell.count, cell.judged, table.compared_with if place else ""]
         + [number for name in figures for number in _numbers(getattr(cell, name))]
+        + [" ".join(table.warnings)]
         for row in table.rows
         for place, (group, cell) in enumerate(zip(table.columns, row.cells, strict=True))
     ]
-    return csv_bytes(["smell", "unit", table.question.by, "count", "judged", "compared_with", *limits], rows)
+    headers = ["smell", "unit", table.question.by, "count", "judged", "compared_with", *limits, "warnings"]
+    return csv_bytes(headers, rows)
 
 
 def _numbers(estimate: Estimate | None) -> tuple[float | None, ...]:

@@ -13,9 +13,9 @@ import orjson
 from django.apps.registry import Apps
 from django.conf import settings
 from django.db.models import Model
-from django.template.defaultfilters import pluralize
 
 from smellsort.errors import InputError
+from smellsort.plurals import counted
 
 FORMAT = "smellsort-backup"
 FORMAT_VERSION = 1
@@ -50,4 +50,4 @@ def read_manifest(path: Path) -> dict[str, Any]:
 
 def summary(manifest: dict[str, Any]) -> str:
     counts = {label.split(".")[1]: manifest["tables"][label]["rows"] for label in SUMMARISED}
-    return ", ".join(f"{count:,} {noun}{pluralize(count)}" for noun, count in counts.items())
+    return ", ".join(counted(count, noun) for noun, count in counts.items())

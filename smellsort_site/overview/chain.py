@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.template.defaultfilters import pluralize
-
 from annotator.models import Assignment, Round, Verdict
 from annotator.rounds.blindness import readable_rounds
 from corpus.releases.queries import releases
 from ingest.explore.census import census_of
+from smellsort.plurals import counted
 from taxonomy.decks.queries import cards
 from taxonomy.models import Sort
 from taxonomy.versions.queries import current_version
@@ -101,30 +100,26 @@ def _standings(member: Member) -> dict[str, Standing]:
     rounds = list(project.rounds.filter(is_calibration=False))
     labelling = [round for round in rounds if not round.is_open_coding]
     return {
-        "import": _counted(census.conversations, "conversation"),
+        "import": _done_once_any(census.conversations, "conversation"),
         "split": _split(census.sessions, census.multi_turn_sessions, census.split),
-        "sample": _counted(project.samples.count(), "sample"),
+        "sample": _done_once_any(project.samples.count(), "sample"),
         "open_coding": _rated([round for round in rounds if round.is_open_coding]),
         "sorting": _sorted(project),
         "taxonomy": Standing(str(version), is_done=True) if version else Standing(),
         "labelling": _rated(labelling),
         "adjudication": _adjudicated(member),
-        "release": _counted(releases(project).count(), "release"),
-        "detectors": _counted(project.detector_runs.count() + project.evaluations.count(), "run"),
-        "simulation": _counted(project.simulation_runs.count(), "run"),
+        "release": _done_once_any(releases(project).count(), "release"),
+        "detectors": _done_once_any(project.detector_runs.count() + project.evaluations.count(), "run"),
+        "simulation": _done_once_any(project.simulation_runs.count(), "run"),
     }
 
 
-def _amount(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
-
-
-def _counted(count: int, noun: str) -> Standing:
-    return Standing(_amount(count, noun), is_done=True) if count else Standing()
+def _done_once_any(count: int, noun: str) -> Standing:
+    return Standing(counted(count, noun), is_done=True) if count else Standing()
 
 
 def _split(sessions: int, multi_turn: int, conversations_split: int) -> Standing:
-    summary = f"{_amount(sessions, 'coding session')}, {multi_turn:,} multi-turn"
+    summary = f"{counted(sessions, 'coding session')}, {multi_turn:,} multi-turn"
     return Standing(summary, is_done=True) if conversations_split else Standing()
 
 
@@ -134,7 +129,7 @@ def _rated(rounds: list[Round]) -> Standing:
     work = Assignment.objects.filter(item__round__in=rounds, item__excluded_reason="")
     waiting = work.filter(state=Assignment.State.OPEN, item__round__closed_at=None)
     submitted, left = work.filter(state=Assignment.State.SUBMITTED).count(), waiting.count()
-    summary = f"{_amount(len(rounds), 'round')}, {_amount(submitted, 'reading')} done"
+    summary = f"{counted(len(rounds), 'round')}, {counted(submitted, 'reading')} done"
     # Notes become cards only once their round is closed.
     awaits_closing = any(round.is_open_coding and not round.closed_at for round in rounds)
     return Standing(f"{summary}, {left:,} to do" if left else summary, bool(submitted) and not (left or awaits_closing))
@@ -143,10 +138,10 @@ def _rated(rounds: list[Round]) -> Standing:
 def _sorted(project: Project) -> Standing:
     count = cards(project).count()
     submitted = Sort.objects.filter(iteration__deck__project=project, state=Sort.State.SUBMITTED).count()
-    summary = f"{_amount(count, 'card')}, {_amount(submitted, 'sort')} handed in"
+    summary = f"{counted(count, 'card')}, {counted(submitted, 'sort')} handed in"
     return Standing(summary, is_done=submitted > 1) if count else Standing()
 
 
 def _adjudicated(member: Member) -> Standing:
     in_sight = Verdict.objects.filter(item__round__in=readable_rounds(member.project, member), withdrawn_at=None)
-    return _counted(in_sight.count(), "verdict")
+    return _done_once_any(in_sight.count(), "verdict")
