@@ -119,7 +119,7 @@ def _done_once_any(count: int, noun: str) -> Standing:
 
 
 def _split(sessions: int, multi_turn: int, conversations_split: int) -> Standing:
-    summary = f"{counted(sessions, 'coding session')}, {multi_turn:,} multi-turn"
+    summary = f"{counted(sessions, 'session')}, {multi_turn:,} multi-turn"
     return Standing(summary, is_done=True) if conversations_split else Standing()
 
 
@@ -129,10 +129,10 @@ def _rated(rounds: list[Round]) -> Standing:
     work = Assignment.objects.filter(item__round__in=rounds, item__excluded_reason="")
     waiting = work.filter(state=Assignment.State.OPEN, item__round__closed_at=None)
     submitted, left = work.filter(state=Assignment.State.SUBMITTED).count(), waiting.count()
-    summary = f"{counted(len(rounds), 'round')}, {counted(submitted, 'reading')} done"
+    summary = f"{counted(len(rounds), 'round')}, {submitted:,} of {submitted + left:,} readings"
     # Notes become cards only once their round is closed.
     awaits_closing = any(round.is_open_coding and not round.closed_at for round in rounds)
-    return Standing(f"{summary}, {left:,} to do" if left else summary, bool(submitted) and not (left or awaits_closing))
+    return Standing(summary, bool(submitted) and not (left or awaits_closing))
 
 
 def _sorted(project: Project) -> Standing:

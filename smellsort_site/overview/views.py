@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from smellsort_site.overview.chain import chain
+from smellsort_site.overview.shortcuts import shortcut_to
 from workspace.jobs.queries import project_jobs
 from workspace.models import Job, Member, Role
 from workspace.projects.queries import people
@@ -19,6 +20,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "stages": stages,
         "next": upcoming,
+        "shortcut": upcoming and shortcut_to(upcoming, member.project),
         "may_act": upcoming and member.has_role(upcoming.link.role),
         "work": waiting_work(member),
         "jobs": project_jobs(member.project).filter(state__in=Job.ACTIVE).order_by("pk")[:5],
