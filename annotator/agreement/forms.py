@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from smellsort.agreement.distances import DISTANCES, WEIGHTS
+from workspace.web.forms import FoldedForm
 
 
 class SeveralFiles(forms.FileInput):
@@ -21,7 +22,7 @@ class NamesField(forms.CharField):
         return [name.strip() for name in super().clean(value).split(",") if name.strip()]
 
 
-class LabelTablesForm(forms.Form):
+class LabelTablesForm(FoldedForm):
     """The fields after `tables` are the arguments of `smellsort.agreement.agreement`."""
 
     tables = FilesField(
@@ -41,3 +42,8 @@ class LabelTablesForm(forms.Form):
     distance = forms.ChoiceField(
         required=False, label="Alpha's distance", choices=[("", "automatic"), *((name, name) for name in DISTANCES)]
     )
+
+    folds = {
+        "Name the columns": ["item", "annotator", "label", "raters", "cluster", "separator", "missing"],
+        "Weight ordered labels": ["order", "weights", "distance"],
+    }

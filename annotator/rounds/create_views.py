@@ -63,11 +63,12 @@ def _chosen_version(versions: list[TaxonomyVersion], wanted: str | None) -> Taxo
 
 def _initial(request: HttpRequest, member: Member, kind: str) -> dict[str, Any]:
     everyone = list(people(member.project))
-    raters = [person for person in everyone if not person.is_expert] or everyone
+    annotators = [person for person in everyone if not person.is_expert]
+    per_session = 1 if kind == "open" else min(2, len(everyone))
     initial: dict[str, Any] = {
         "name": _unused_name(member, KINDS[kind]),
-        "raters": raters,
-        "raters_per_session": 1 if kind == "open" else min(2, len(raters)),
+        "raters": annotators if len(annotators) >= per_session else everyone,
+        "raters_per_session": per_session,
     }
     for source in ("sample", "earlier_round"):
         if request.GET.get(source):

@@ -10,6 +10,7 @@ from taxonomy.models import Deck, TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
 from workspace.models import Member
 from workspace.projects.queries import people
+from workspace.web.forms import FoldedForm
 
 MOST_RATERS = 1000
 MOST_SESSIONS = 10_000_000
@@ -19,7 +20,8 @@ class RaterChoices(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, member: Member) -> str:
-        return f"{member.name} ({member.role}; reads {', '.join(member.languages) or 'any language'})"
+        reads = f"; reads {', '.join(member.languages)}" if member.languages else ""
+        return f"{member.name} ({member.role}{reads})"
 
 
 def _offer(field: forms.Field, rows: QuerySet[Any]) -> None:
@@ -27,7 +29,7 @@ def _offer(field: forms.Field, rows: QuerySet[Any]) -> None:
     field.queryset = rows
 
 
-class RoundTextForm(forms.Form):
+class RoundTextForm(FoldedForm):
     name = forms.CharField(max_length=100)
     instructions = forms.CharField(
         required=False,
@@ -91,15 +93,22 @@ class RoundForm(NewRoundForm):
         min_value=0,
         max_value=100,
         initial=100,
-        help_text="The share of the sessions that get that many raters. The others get one.",
+        help_text="The share of the sessions that get several raters. The others get one.",
     )
     code_keys = forms.MultipleChoiceField(
-        label="Codes", widget=forms.CheckboxSelectMultiple, help_text="Those that you leave out stay “not assessed”."
+        label="Codes",
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Those that you leave out stay “not assessed”.",
+        error_messages={"required": "Tick at least one code."},
     )
     field_order = [
         "name", "sessions", "size", "only_new_sessions", "was_discussed", "raters", "admits_anyone",
         "raters_per_session", "overlap_percent", "code_keys",
     ]  # fmt: skip
+    folds = {
+        "Only some of the sessions": ["size", "only_new_sessions"],
+        "Share the work differently": ["admits_anyone", "overlap_percent"],
+    }
 
     def __init__(self, member: Member, version: TaxonomyVersion | None, **options: Any) -> None:
         super().__init__(member, **options)

@@ -25,6 +25,11 @@ def _round(member: Member, pk: int) -> Round:
     return get_object_or_404(rounds_for(member), pk=pk)
 
 
+def _tab(request: HttpRequest, member: Member, round: Round, name: str, **context: Any) -> HttpResponse:
+    frame = {"round": round, "has_sight": may_read(member, round)}
+    return render(request, f"annotator/rounds/{name}.html", frame | context)
+
+
 def _back_to(round: Round, name: str = "round") -> HttpResponse:
     return redirect(project_url(name, round.project, round.pk))
 
@@ -69,15 +74,14 @@ def round_edit(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         with errors_shown_on(form):
             actions.update_round(actor=member, round=round, **form.cleaned_data)
             return _back_to(round)
-    return render(request, "annotator/rounds/edit.html", {"round": round, "form": form})
+    return _tab(request, member, round, "edit", form=form)
 
 
 @project_page(get=Role.EXPERT)
 def round_sessions(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     round, view = _round(member, pk), request.GET.get("view", "all")
     page = page_of(request, listing.round_sessions(round, view))
-    context = {"round": round, "page": page, "view": view, "views": listing.SESSION_VIEWS}
-    return render(request, "annotator/rounds/sessions.html", context)
+    return _tab(request, member, round, "sessions", page=page, view=view, views=listing.SESSION_VIEWS)
 
 
 @project_page(get=Role.EXPERT, post=Role.EXPERT)
@@ -90,8 +94,7 @@ def notes(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             deck = make_cards(actor=member, round=round, **form.cleaned_data)
             return redirect(project_url("deck", member.project, deck.pk))
     found = round_notes(round, member)
-    context = {"round": round, "form": form, "page": page_of(request, found), "count": found.count()}
-    return render(request, "annotator/rounds/notes.html", context)
+    return _tab(request, member, round, "notes", form=form, page=page_of(request, found), count=found.count())
 
 
 @project_page(post=Role.EXPERT)

@@ -6,12 +6,17 @@ from annotator.agreement.queries import rounds_in_sight
 from annotator.models import Round
 from corpus.releases.options import Options, RepeatRule
 from workspace.models import Member
+from workspace.web.forms import FoldedForm
 
 
-class ReleaseForm(forms.Form):
+class ReleaseForm(FoldedForm):
     """The fields from `repeats` on are the release's options."""
 
-    rounds = forms.ModelMultipleChoiceField(Round.objects.none(), widget=forms.CheckboxSelectMultiple)
+    rounds = forms.ModelMultipleChoiceField(
+        Round.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick the rounds to release."},
+    )
     name = forms.CharField(max_length=100, required=False, help_text="Such as v1.0. Left empty, one is made up.")
     repeats = forms.ChoiceField(
         label="When several rounds assessed a turn",
@@ -30,13 +35,11 @@ class ReleaseForm(forms.Form):
     url = forms.CharField(label="Address", required=False, help_text="Where it will be published.")
     date = forms.CharField(required=False, help_text="Such as 2026-03-31. By default, the day of the last label.")
 
+    folds = {"Splits, masking and metadata": list(Options.__dataclass_fields__)}
+
     def __init__(self, member: Member, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.choices = rounds_in_sight(member)
         self.fields["rounds"].queryset = self.choices  # type: ignore[attr-defined]
-
-    def option_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in Options.__dataclass_fields__]
-
-    def has_option_errors(self) -> bool:
-        return bool(self.non_field_errors()) or any(field.errors for field in self.option_fields())
+        if len(self.choices) == 1:
+            self.initial["rounds"] = list(self.choices)

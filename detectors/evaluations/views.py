@@ -64,6 +64,7 @@ def evaluation_detail(request: HttpRequest, member: Member, pk: int) -> HttpResp
             "parts": [(part, result[part], tables.score_rows(evaluation, part)) for part in parts],
             "no_headline": "" if result["headline"] else scoring.NO_HEADLINE,
             "raters_are_models": scoring.raters_are_models(evaluation),
+            "covers_nothing": all(row["not_covered"] for row in tables.score_rows(evaluation, "all") if row["key"]),
             "rivals": queries.rivals(member, evaluation),
             "errors": evaluation.mistakes.count(),
         }

@@ -66,4 +66,6 @@ class SuggestionsForm(forms.Form):
         rounds = run.project.rounds.filter(
             closed_at=None, version__isnull=False, is_calibration=False, is_imported=False
         )
-        self.fields["round"] = forms.ModelChoiceField(rounds, help_text="An open labelling round with no labels yet.")
+        self.fields["round"] = forms.ModelChoiceField(
+            rounds, empty_label="Choose a round", help_text="An open labelling round with no labels yet."
+        )

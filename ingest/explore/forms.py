@@ -7,6 +7,7 @@ from django.http import QueryDict
 from ingest.explore.census import Census
 from ingest.explore.filters import Filters
 from smellsort.errors import InputError
+from smellsort.plurals import counted
 from workspace.models import Project
 
 MAX_NUMBER = 2**31 - 1
@@ -36,11 +37,12 @@ class FilterForm(forms.Form):
             del self.fields["simulated"]
         for field in ("source", "model", "language"):
             self._offer(field, census.tally(field), names if field == "source" else {})
-        self._offer("programming_language", census.programming_languages, {}, " sessions")
+        self._offer("programming_language", census.programming_languages, {}, "session")
 
     def _offer(self, field: str, counts: Counter[str], names: dict[str, str], unit: str = "") -> None:
         counts = Counter({str(self.data.get(field, "")): 0, **counts})
-        choices = [(value, f"{names.get(value, value)} ({n:,}{unit})") for value, n in counts.most_common() if value]
+        amounts = {value: counted(n, unit) if unit else f"{n:,}" for value, n in counts.most_common() if value}
+        choices = [(value, f"{names.get(value, value)} ({amount})") for value, amount in amounts.items()]
         self.fields[field].widget = forms.Select(choices=[("", "Any"), *choices])
 
     def filters(self) -> Filters:

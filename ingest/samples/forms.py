@@ -7,9 +7,10 @@ from ingest.samples.actions import MAX_SEED
 from ingest.samples.frames import STRATA
 from ingest.samples.queries import samples
 from workspace.models import Project
+from workspace.web.forms import FoldedForm
 
 
-class SampleForm(forms.Form):
+class SampleForm(FoldedForm):
     name = forms.CharField(max_length=100)
     size = forms.IntegerField(
         required=False,
@@ -26,6 +27,8 @@ class SampleForm(forms.Form):
         required=False, choices=[("", "Do not stratify"), *((key, by.label.capitalize()) for key, by in STRATA.items())]
     )
     equal_strata = forms.BooleanField(label="Draw as many from each stratum, not in proportion", required=False)
+
+    folds = {"Precision and seed": ["confidence", "margin", "seed"], "Strata": ["stratify_by", "equal_strata"]}
 
     def __init__(self, project: Project, **arguments: Any) -> None:
         super().__init__(**arguments)

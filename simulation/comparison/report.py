@@ -28,8 +28,12 @@ class Comparison:
     flagged: list[bool]
 
     @property
-    def smell_rows(self) -> list[tuple[str, list[tuple[Estimate, bool]]]]:
-        return [(self.names[code], list(zip(rates, self.flagged, strict=True))) for code, rates in self.rates.items()]
+    def smell_columns(self) -> list[tuple[Report, bool]]:
+        return list(zip(self.reports, self.flagged, strict=True))
+
+    @property
+    def smell_rows(self) -> list[tuple[str, list[Estimate]]]:
+        return [(self.names[code], rates) for code, rates in self.rates.items()]
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -11,6 +11,7 @@ from smellsort.ince.options import PARTS
 from smellsort.plurals import counted
 from workspace.endpoints.forms import ModelField
 from workspace.models import Project
+from workspace.web.forms import FoldedForm
 
 _TRACKS = {
     "feedback": "Feedback: a judge scores each reply, and a simulated user asks for what is lacking",
@@ -18,11 +19,9 @@ _TRACKS = {
     "interactive": "Interactive Dialogue: the user starts vaguely, and the model must ask for the rest",
 }
 _ARMS = {"both": "Baseline and InCE, on the same tasks", "baseline": "Baseline only", "ince": "InCE only"}
-_FIRST = ("tasks", "track", "model", "arm")
-_ROLES = ("judge", "user", "agent")
 
 
-class RunForm(forms.Form):
+class RunForm(FoldedForm):
     tasks = forms.ChoiceField()
     track = forms.ChoiceField(choices=_TRACKS, widget=forms.RadioSelect, initial="direct")
     model = ModelField(
@@ -52,6 +51,14 @@ class RunForm(forms.Form):
     answer_tries = forms.IntegerField(label="Tries for a valid answer", initial=3, min_value=1, max_value=MOST_TRIES)
     seed = forms.IntegerField(initial=1, min_value=0, max_value=MOST_SEED)
 
+    folds = {
+        "Judge, simulated user and agents": ["judge", "user", "agent"],
+        "Settings and ablations": [
+            "limit", "levels", "max_turns", "without", "max_repairs", "temperature", "reply_tokens", "answer_tries",
+            "seed",
+        ],
+    }  # fmt: skip
+
     def __init__(self, project: Project, **options: Any) -> None:
         super().__init__(**options)
         files: Any = task_files(project).filter(is_starter=False)
@@ -60,15 +67,3 @@ class RunForm(forms.Form):
 
     def clean_model(self) -> list[str]:
         return [name for name in self.cleaned_data["model"].split(",") if name.strip()]
-
-    def first_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in _FIRST]
-
-    def folds(self) -> list[dict[str, Any]]:
-        """A fold is open where it holds an error or something that was changed."""
-        rest = [name for name in self.fields if name not in (*_FIRST, *_ROLES)]
-        marked = {*self.errors, *self.changed_data} if self.is_bound else set()
-        return [
-            {"title": title, "fields": [self[name] for name in names], "is_open": not marked.isdisjoint(names)}
-            for title, names in (("Judge, simulated user and agents", _ROLES), ("Settings and ablations", rest))
-        ]

@@ -9,9 +9,9 @@ export function toast(text, level = "error") {
 }
 
 /** Shows a modal form, and resolves to its FormData, or to null when it is dismissed. */
-export function ask(title, content, submitLabel = null) {
+export function ask(title, content, submitLabel = null, { isDangerous = false } = {}) {
   const cancel = element("button", { class: "button", type: "button", onclick: () => dialog.close() }, submitLabel ? "Cancel" : "Close");
-  const submit = submitLabel && element("button", { class: "button primary", value: "yes" }, submitLabel);
+  const submit = submitLabel && element("button", { class: `button primary${isDangerous ? " danger" : ""}`, value: "yes" }, submitLabel);
   const form = element("form", { method: "dialog", class: "stack" }, element("h2", {}, title), content, element("div", { class: "row end" }, cancel, submit));
   const dialog = element("dialog", { "aria-label": title }, form);
   document.body.append(dialog);

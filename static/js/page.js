@@ -8,7 +8,8 @@ document.addEventListener("submit", async (event) => {
   if (!form.dataset.confirm) return;
   event.preventDefault();
   const label = event.submitter?.textContent.trim() ?? "Continue";
-  if (await ask(`${label}?`, element("p", {}, form.dataset.confirm), label)) form.submit();
+  const isDangerous = event.submitter?.classList.contains("danger");
+  if (await ask(`${label}?`, element("p", {}, form.dataset.confirm), label, { isDangerous })) form.submit();
 });
 
 document.addEventListener("change", (event) => {

@@ -54,7 +54,7 @@ def test_from_a_spreadsheet_to_verdicts_by_keyboard(team, browser):
     page.wait_for_load_state()
     press("j", then_at="turn 3")
     press("Enter", then_at="turn 1")
-    press("1", "Enter", then_at="Adjudication")
+    press("1", "2", "/", *"incompl", "Enter", "Enter", then_at="Adjudication")
 
     expect(page.get_by_text("No dispute is waiting")).to_be_visible()
     verdicts = [(state.labels, state.verdict.reason) for state in turn_states(Round.objects.get()) if state.verdict]

@@ -37,6 +37,34 @@ def test_an_expert_starts_a_round_from_the_form_and_it_waits_for_its_raters(team
     ]
 
 
+def test_the_form_offers_two_raters_a_session_where_there_is_one_annotator(team):
+    make_sample(team)
+    ensure_current_version(project=team.project)
+    team.second_annotator.delete()
+
+    form = client_for(team.owner).get(team.url("round-create")).context["form"]
+
+    assert form["raters_per_session"].value() == 2
+    assert {team.annotator.pk, team.owner.pk} <= set(form["raters"].value())
+
+
+def test_a_fold_of_the_form_opens_on_its_error(team):
+    make_sample(team)
+    url, client = team.url("round-create") + "?kind=open", client_for(team.expert)
+
+    assert "<details open>" not in client.get(url).text
+    assert client.post(url, {"overlap_percent": 101}, format="multipart").text.count("<details open>") == 1
+
+
+def test_an_expert_who_still_rates_is_not_offered_the_notes(team):
+    round = make_round(team, raters=[team.expert, team.annotator])
+    notes = team.url("round-notes", round.pk)
+
+    for tab in ("round", "round-sessions", "round-edit"):
+        assert notes not in client_for(team.expert).get(team.url(tab, round.pk)).text
+        assert notes in client_for(team.owner).get(team.url(tab, round.pk)).text
+
+
 def test_the_api_starts_a_round_with_this_projects_members_only(team):
     client = client_for(team.expert)
     body = {"name": "Open", "version": None, "sample": make_sample(team).pk, "raters_per_session": 1}

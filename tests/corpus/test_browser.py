@@ -14,7 +14,7 @@ def test_an_owner_previews_freezes_and_downloads_a_release(team, browser):
     page = browser.page(team.owner, team.url("release-list"))
 
     page.get_by_role("link", name="New release").click()
-    page.get_by_label("pilot").check()
+    expect(page.get_by_label("pilot")).to_be_checked()
     page.get_by_label("Name", exact=True).fill("v1.0")
     page.get_by_role("button", name="Preview the splits").click()
     expect(page.get_by_role("row", name="Code Rollback 4 1 1")).to_be_visible()

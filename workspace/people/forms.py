@@ -1,11 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
 from workspace.models import User
+
+_PASSWORD_RULES = "At least 8 characters, and not a common one."
 
 
 class SignInForm(AuthenticationForm):
@@ -19,7 +21,7 @@ class NewPasswordForm(forms.Form):
     password = forms.CharField(
         strip=False,
         validators=[validate_password],
-        help_text="At least 8 characters, and not a common one.",
+        help_text=_PASSWORD_RULES,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
     password_again = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"}))
@@ -40,6 +42,13 @@ class NewAccountForm(NewPasswordForm):
     )
 
     field_order = ["username"]
+
+
+class ChangePasswordForm(PasswordChangeForm):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.fields["new_password1"].help_text = _PASSWORD_RULES
+        self.fields["new_password2"].label, self.fields["new_password2"].help_text = "New password again", ""
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

@@ -3,7 +3,6 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from workspace.models import User
 from workspace.people import actions
-from workspace.people.forms import SignInForm
+from workspace.people.forms import ChangePasswordForm, SignInForm
 from workspace.web.access import signed_in_user
 
 
@@ -25,7 +24,7 @@ class SignIn(LoginView):
 
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    form = PasswordChangeForm(signed_in_user(request), request.POST if request.method == "POST" else None)
+    form = ChangePasswordForm(signed_in_user(request), request.POST if request.method == "POST" else None)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is changed.")

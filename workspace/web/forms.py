@@ -1,6 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -12,6 +12,24 @@ from smellsort.errors import SmellsortError
 class FormRenderer(TemplatesSetting):
     form_template_name = "components/form.html"
     field_template_name = "components/field.html"
+
+
+class FoldedForm(forms.Form):
+    """Shows its rarer fields in folds. A fold is open where it holds an error or something that was changed."""
+
+    folds: ClassVar[Mapping[str, Sequence[str]]] = {}
+
+    def get_context(self) -> dict[str, Any]:
+        marked = {*self.errors, *self.changed_data} if self.is_bound else set()
+        folded = {name for names in self.folds.values() for name in names}
+        context = super().get_context()
+        return context | {
+            "fields": [(field, errors) for field, errors in context["fields"] if field.name not in folded],
+            "folds": [
+                (title, [field for field in self if field.name in names], not marked.isdisjoint(names))
+                for title, names in self.folds.items()
+            ],
+        }
 
 
 def posted(request: HttpRequest) -> dict[str, Any]:

@@ -6,6 +6,7 @@ const ANSWER_KEYS = ["a", "b", "c", "d", "e"];
 const form = document.getElementById("verdict");
 const boxes = [...form.querySelectorAll("[name=code_keys]")];
 const takeButtons = [...document.querySelectorAll("[data-take]")];
+const search = document.getElementById("code-search");
 const press = (id) => document.getElementById(id)?.click();
 
 function tickOnly(keys) {
@@ -17,6 +18,29 @@ function send(_, { target, repeat }) {
   if (!repeat) (target.form ?? form).requestSubmit();
 }
 
+function findCode() {
+  search.hidden = false;
+  search.focus();
+}
+
+function filterCodes() {
+  const words = search.value.toLowerCase().split(/\s+/);
+  for (const { parentElement: label } of boxes) {
+    const name = label.querySelector("bdi").textContent.toLowerCase();
+    label.hidden = !words.every((word) => name.includes(word));
+  }
+}
+
+search.addEventListener("input", filterCodes);
+search.addEventListener("keydown", (event) => {
+  if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+  event.preventDefault();
+  if (event.key === "Enter" && search.value.trim()) boxes.find((box) => !box.parentElement.hidden)?.click();
+  search.value = "";
+  filterCodes();
+  search.blur();
+});
+
 takeButtons.forEach((button, place) => {
   if (ANSWER_KEYS[place]) button.append(element("kbd", { "aria-hidden": "true" }, ANSWER_KEYS[place]));
   button.addEventListener("click", () => {
@@ -27,6 +51,7 @@ takeButtons.forEach((button, place) => {
 
 const showKeys = bindKeys([
   { keys: [..."123456789"], shown: "1–9", does: "Tick or untick a code", run: (key) => boxes[key - 1]?.click() },
+  { keys: ["/"], does: "Find a code by its name: Enter ticks or unticks the first match", run: findCode },
   { keys: ANSWER_KEYS, shown: "a–e", does: "Take a rater's answer", run: (key) => takeButtons[ANSWER_KEYS.indexOf(key)]?.click() },
   { keys: ["0"], does: "No smell", run: () => tickOnly([]) },
   { keys: ["r"], does: "Write the reason", run: () => form.elements.reason.focus() },

@@ -1,5 +1,6 @@
 // Starts the board, for one person's sort or for the experts' shared draft.
 
+import { toast } from "../dialogs.js";
 import { pageData } from "../dom.js";
 import { bindKeys } from "../keys.js";
 import { boardCommands } from "./commands.js";
@@ -79,7 +80,7 @@ async function whenSaved(event, proceed) {
 function submit(button) {
   if (unsorted) {
     selection.enter(view.zone(UNSORTED));
-    return announce(`${counted(unsorted, "card")} still unsorted. Put each in a pile, put it aside or discard it.`);
+    return toast(`${counted(unsorted, "card")} still unsorted. Put each in a pile, put it aside or discard it.`, "warning");
   }
   button.form.elements.revision.value = store.revision;
   button.form.requestSubmit(button);
