@@ -22,7 +22,6 @@ import json
 from django.conf import settings
 from django.test import Client
 from annotator.rounds.actions import create_round
-from ingest.models import Session
 from taxonomy.board.actions import change_sort, start_sort
 from taxonomy.board.layout import Layout
 from taxonomy.decks.actions import NewCard, add_cards, create_deck
@@ -34,8 +33,8 @@ from workspace.web.navigation import project_url
 project = Project.objects.get()
 owner = add_member(project=project, user=User.objects.create(username="ada"), role=Role.OWNER)
 
-sessions = Session.objects.filter(conversation__project=project, is_current=True).order_by("pk")
-sessions = sorted(sessions, key=lambda session: session.conversation.key != "fetch-with-retries")[:12]
+sessions = [draw.session for draw in project.samples.get(name="Left to label").draws.all()]
+sessions.sort(key=lambda session: session.conversation.key != "fetch-with-retries")
 version = current_version(project)
 round = create_round(
     project=project, actor=owner, name="Pilot", raters=[owner], raters_per_session=1, version=version, sessions=sessions
@@ -82,7 +81,7 @@ def mark_a_turn(page: Page) -> None:
 
 
 def save(page: Page, name: str) -> None:
-    """With a palette, the file is a third of the size."""
+    """With a palette, which keeps the file small."""
     image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         IMAGES / f"{name}.png", optimize=True
@@ -107,6 +106,7 @@ def main() -> None:
         expect.set_options(timeout=30_000)
         page = profile.new_page()
         page.goto(made["overview"])
+        expect(page.locator(".job")).to_have_count(0)
         save(page, "overview")
         page.goto(made["reader"])
         mark_a_turn(page)
