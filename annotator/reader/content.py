@@ -107,4 +107,5 @@ def _suggestions(assignment: Assignment) -> list[dict[str, Any]]:
     if not assignment.item.round.shows_suggestions:
         return []
     fields = ("detector", "code_key", "reason", "quote", "quote_side", "quote_start", "quote_end")
-    return [dict(row) for row in assignment.item.suggestions.values("turn__number", "earlier_turn_number", *fields)]
+    rows = assignment.item.suggestions.order_by("pk").values("turn__number", "earlier_turn_number", *fields)
+    return [dict(row) for row in rows]

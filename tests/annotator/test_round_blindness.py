@@ -41,7 +41,11 @@ def addresses(team, round):
 
 
 def everything_seen(client, urls):
-    responses = {url: client.get(url) for url in urls}
+    responses = {}
+    for url in urls:
+        # A notice that one route leaves would show on whichever page comes next.
+        client.cookies.pop("messages", None)
+        responses[url] = client.get(url)
     return {
         url: CHANGES_BY_ITSELF.sub("", response.getvalue().decode(errors="replace"))
         for url, response in responses.items()

@@ -39,6 +39,7 @@ def test_a_disputed_turn_is_left_out_for_that_smell_only(team):
     answer = ask(team, round=round.pk)
     assert (row(answer)["all"]["judged"], row(answer, "code_rollback")["all"]["judged"]) == (1, 2)
     assert "not on a random sample" in answer.json()["warnings"][0]
+    assert b"not on a random sample" in ask(team, round=round.pk, file="csv").content
     assert ask(team, round=round.pk, run=run_rules(team.project).pk).status_code == 409
 
 
