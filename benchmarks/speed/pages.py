@@ -67,8 +67,9 @@ def measure_server(deployment: Deployment, corpus: Path) -> None:
 
 
 def _measure_lists(browser: requests.Session, site: str, known: dict[str, object]) -> None:
-    filters = [f"after={known['middle']}", f"model={known['model']}&min_turns=3", "programming_language=Python"]
-    searches = [f"query={words}" for words in (*PLANTED, "the")]
+    filters = [f"after={known['middle']}", f"model={known['model']}&min_turns=3"]
+    filters += [f"programming_language={name}" for name in ("Python", "Rust")]
+    searches = [f"query={words}" for words in (*PLANTED, "the", "->")]
     for path in ["", "sources/", "sessions/", "conversations/", *(f"conversations/?{q}" for q in filters + searches)]:
         times = [seconds_of(lambda url=site + path: browser.get(url).raise_for_status()) for _ in range(20)]
         report_times(path or "overview", times)
