@@ -1,11 +1,17 @@
 """Inserting many rows at the database's own speed. `bulk_create` takes over twice as long on chats."""
 
+import sqlite3
+import threading
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
+
+# Ids are random, so each batch touches index pages all over, which a 64 MB cache keeps. The log may reach 32 MB.
+_BULK_PRAGMAS = {"synchronous": 1, "cache_size": -64_000, "wal_autocheckpoint": 8000}
+_CHECKPOINT_SECONDS = 0.01
 
 
 def listed(values: Collection[str]) -> RawSQL:
@@ -14,7 +20,7 @@ def listed(values: Collection[str]) -> RawSQL:
 
 
 @contextmanager
-def syncing_later() -> Iterator[None]:
+def writing_in_bulk() -> Iterator[None]:
     """For writes that a job can repeat: SQLite waits for the disk at the next ordinary commit, not at each of these.
 
     A power cut can then lose the last batches, but only together with their checkpoint.
@@ -23,13 +29,30 @@ def syncing_later() -> Iterator[None]:
         yield
         return
     with connection.cursor() as cursor:
-        usual = cursor.execute("PRAGMA synchronous").fetchone()[0]
-        cursor.execute(f"PRAGMA synchronous = {min(usual, 1)}")
+        usual = {name: cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in _BULK_PRAGMAS}
+    _set_pragmas(_BULK_PRAGMAS | {"synchronous": min(usual["synchronous"], _BULK_PRAGMAS["synchronous"])})
+    stop = threading.Event()
+    checkpointer = threading.Thread(target=_checkpoint_until, args=[stop, connection.settings_dict["NAME"]])
+    checkpointer.start()
     try:
         yield
     finally:
-        with connection.cursor() as cursor:
-            cursor.execute(f"PRAGMA synchronous = {usual}")
+        stop.set()
+        checkpointer.join()
+        _set_pragmas(usual)
+
+
+def _checkpoint_until(stop: threading.Event, database: str) -> None:
+    """Moves the log into the database while the job parses. If this fails, the job's commits do it and say why."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(database)) as helper:
+        while not stop.wait(_CHECKPOINT_SECONDS):
+            helper.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
+def _set_pragmas(values: dict[str, int]) -> None:
+    with connection.cursor() as cursor:
+        for name, value in values.items():
+            cursor.execute(f"PRAGMA {name} = {value}")
 
 
 def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:

@@ -161,7 +161,8 @@ def _store(assignment: Assignment, answer: StoredAnswer, turns: dict[int, Turn])
         assignment.ratings.all().delete()
     assignment.state = Assignment.State.SUBMITTED
     assignment.submitted_at = assignment.submitted_at or timezone.now()
-    assignment.seen_discussed = assignment.seen_discussed or _has_seen_discussed(assignment)
+    if not assignment.seen_discussed:
+        assignment.seen_discussed = _has_seen_discussed(assignment) or _is_answered_in_codebook(assignment.item)
     Submission.objects.create(assignment=assignment, answer=answer)
     keys = assignment.item.round.code_keys
     ratings = {number: Rating(assignment=assignment, turn=turn, covered_keys=keys) for number, turn in turns.items()}
@@ -183,18 +184,23 @@ def _store(assignment: Assignment, answer: StoredAnswer, turns: dict[int, Turn])
 def _has_seen_discussed(assignment: Assignment) -> bool:
     """They rated the session before, and since then it was adjudicated, talked over, or its gold answer shown."""
     round = assignment.item.round
+    items = RoundSession.objects.filter(session=assignment.item.session_id).values_list("pk", flat=True)
+    if not (elsewhere := set(items) - {assignment.item_id}):
+        return False
     discussed = Q(item__locked_at__isnull=False) | Q(item__round__is_calibration=True)
     if round.was_discussed:
         discussed |= Q(item__round=round.earlier_round_id)
-    before = Assignment.objects.filter(discussed, item__session=assignment.item.session_id).exclude(item__round=round)
+    before = Assignment.objects.filter(discussed, item__in=elsewhere)
     own = Q(rater=assignment.rater_id, submitted_at__isnull=False)
     # Experts can open any adjudication, whether or not they rated in its round.
     could_read = Q(item__locked_at__isnull=False) if assignment.rater.is_expert else Q()
-    return before.filter(own | could_read).exists() or _is_answered_in_codebook(assignment.item)
+    return before.filter(own | could_read).exists()
 
 
 def _is_answered_in_codebook(item: RoundSession) -> bool:
     """The reader shows each code's examples, and one that was taken from this session gives its answer away."""
-    shown = CodeExample.objects.filter(code__version=item.round.version_id, code__key__in=item.round.code_keys)
-    own = shown.filter(conversation_key=item.session.conversation.key, turn_number__in=item.session.turn_numbers)
-    return own.exists()
+    linked = CodeExample.objects.filter(code__version=item.round.version_id, turn_number__isnull=False)
+    return any(
+        code in item.round.code_keys and turn in item.session.turn_numbers and chat == item.session.conversation.key
+        for code, chat, turn in linked.values_list("code__key", "conversation_key", "turn_number")
+    )

@@ -12,6 +12,7 @@ from annotator.rounds.cards import make_cards, round_notes
 from annotator.rounds.forms import CardsForm, RoundTextForm
 from annotator.rounds.progress import own_progress, round_progress
 from annotator.rounds.queries import round_items, rounds_for
+from ingest.sessions.queries import openings
 from smellsort.errors import InputError
 from workspace.models import Member, Role
 from workspace.projects.queries import people
@@ -48,6 +49,8 @@ def round_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     if seat:
         context["done"], context["total"] = own_progress(member, round)
         context["page"] = page_of(request, listing.opened_sessions(member, round), newest_first=True, size=25)
+        rows = context["page"].rows
+        context["own_rows"] = list(zip(rows, openings([row.item.session for row in rows]), strict=True))
     if member.is_expert:
         context |= _oversight(member, round)
     return render(request, "annotator/rounds/round.html", context)

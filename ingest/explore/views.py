@@ -17,7 +17,7 @@ from workspace.web.access import project_page
 from workspace.web.navigation import project_url
 from workspace.web.paging import page_of
 
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 TURNS_A_PAGE = 200
 
 

@@ -18,7 +18,7 @@ from workspace.web.paging import page_of
 @project_page(get=Role.EXPERT)
 def session_list(request: HttpRequest, member: Member) -> HttpResponse:
     sessions = queries.current_sessions(member.project).select_related("conversation__split")
-    page = page_of(request, sessions.defer("conversation__system"))
+    page = page_of(request, sessions.defer("conversation__system"), size=30)
     context = {
         "page": page,
         "rows": list(zip(page.rows, queries.openings(page.rows), strict=True)),

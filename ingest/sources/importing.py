@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from ingest.bulk import syncing_later
+from ingest.bulk import writing_in_bulk
 from ingest.explore.indexing import request_indexing
 from ingest.models import SkippedInput, Source, SourceFile
 from ingest.sources import licences
@@ -83,7 +83,7 @@ class PartImport:
         self.share_read = 0.0
 
     def __call__(self) -> dict[str, Any]:
-        with syncing_later():
+        with writing_in_bulk():
             for chats, skips in _batches(islice(self._items(), self.run.checkpoint.get("items", 0), None)):
                 self._commit(chats, skips)
         empty = [skip.as_json() for skip in self.reader.empty_files]
