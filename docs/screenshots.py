@@ -31,7 +31,7 @@ from workspace.models import Project, Role, User
 from workspace.projects.actions import add_member
 from workspace.web.navigation import project_url
 project = Project.objects.get()
-owner = add_member(project=project, user=User.objects.create(username="ada"), role=Role.OWNER)
+owner = add_member(project=project, user=User.objects.create(username="you"), role=Role.OWNER)
 
 sessions = [draw.session for draw in project.samples.get(name="Left to label").draws.all()]
 sessions.sort(key=lambda session: session.conversation.key != "fetch-with-retries")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from annotator.adjudication.queue import queue
 from annotator.models import Assignment, Round, Verdict
 from annotator.rounds.blindness import readable_rounds
 from corpus.releases.queries import releases
@@ -143,5 +144,12 @@ def _sorted(project: Project) -> Standing:
 
 
 def _adjudicated(member: Member) -> Standing:
-    in_sight = Verdict.objects.filter(item__round__in=readable_rounds(member.project, member), withdrawn_at=None)
-    return _done_once_any(in_sight.count(), "verdict")
+    in_sight = readable_rounds(member.project, member)
+    verdicts = Verdict.objects.filter(item__round__in=in_sight, withdrawn_at=None)
+    if not (count := verdicts.count()):
+        return Standing()
+    # A team that has released a round chose to leave its remaining disputes unresolved.
+    released = releases(member.project).values("rounds")
+    unreleased = in_sight.filter(pk__in=verdicts.values("item__round")).exclude(pk__in=released)
+    disputes_wait = any(next(queue(round), None) for round in unreleased)
+    return Standing(counted(count, "verdict"), is_done=not disputes_wait)
