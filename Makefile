@@ -1,4 +1,5 @@
 PYTHON ?= python3
+TEST_PROCESSES ?= 3
 VENV := .venv
 BIN := $(VENV)/bin
 # The tests start many processes, and each would compile the source anew.
@@ -11,7 +12,7 @@ run: $(VENV)/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n $(TEST_PROCESSES) --dist worksteal $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

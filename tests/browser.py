@@ -57,6 +57,7 @@ class Browser:
 
 def inspect(page, name):
     """Fails on a serious axe-core finding. Saves a screenshot where SMELLSORT_TEST_SCREENSHOTS names a folder."""
+    page.evaluate("Promise.allSettled(document.getAnimations().map(animation => animation.finished)).then(() => {})")
     if folder := os.environ.get("SMELLSORT_TEST_SCREENSHOTS"):
         page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
     if connections["default"].vendor == "postgresql":

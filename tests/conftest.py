@@ -39,7 +39,9 @@ def separate_file_storage(settings, tmp_path_factory):
 def pytest_collection_modifyitems(items):
     for item in items:
         uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-        if not uses_database:
+        # The reader and the board write from the browser. Other pages meet PostgreSQL through the test client.
+        is_page_tour = "browser" in item.fixturenames and not item.get_closest_marker("on_both_databases")
+        if is_page_tour or not uses_database:
             item.add_marker("once")
 
 

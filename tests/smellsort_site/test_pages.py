@@ -1,6 +1,5 @@
 """Follows every link of the demo project, and of an empty one, and inspects one page of each kind in Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import inspect
@@ -24,12 +23,10 @@ def inspect_all(browser, member, prefix):
     return pages
 
 
-@pytest.mark.once
 def test_the_pages_of_an_empty_project(team, browser):
     assert {"source-upload", "round-list", "prevalence"} <= set(inspect_all(browser, team.owner, "empty"))
 
 
-@pytest.mark.once
 def test_the_pages_of_the_demo(team, browser):
     assert {"round", "draft", "release", "evaluation"} <= set(inspect_all(browser, demo_owner(team), "demo"))
 
@@ -42,7 +39,6 @@ def test_no_link_leads_an_annotator_or_an_expert_to_a_dead_end(team):
         assert "round-list" in reachable_pages(member)
 
 
-@pytest.mark.once
 def test_the_api_browser_works_offline(team, browser):
     page = browser.page(team.annotator, "/api/v1/docs/")
 
