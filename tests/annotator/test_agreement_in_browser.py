@@ -30,7 +30,6 @@ def test_from_a_spreadsheet_to_verdicts_by_keyboard(team, browser):
     page.get_by_role("button", name="Open adjudication").click()
     inspect(page, "adjudication-queue")
     page.get_by_role("link", name="Start with the first").click()
-    page.wait_for_load_state()
     page.wait_for_url("**/turns/**")
     expect(page.get_by_text(HOSTILE)).to_be_visible()
     expect(page.locator("#turn-2 mark").first).to_be_visible()

@@ -66,4 +66,6 @@ const showKeys = bindKeys([
 document.getElementById("keys").addEventListener("click", showKeys);
 
 // htmx gives the focus back to the emptied field, where the keys would type.
-document.addEventListener("htmx:afterSettle", () => document.querySelector("#discussion :focus")?.blur());
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id === "discussion") target.querySelector(":focus")?.blur();
+});
