@@ -1,5 +1,4 @@
 PYTHON ?= python3
-TEST_PROCESSES ?= 3
 VENV := .venv
 BIN := $(VENV)/bin
 # The tests start many processes, and each would compile the source anew.
@@ -12,7 +11,7 @@ run: $(VENV)/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n $(TEST_PROCESSES) --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -52,6 +52,7 @@ def server_errors(operation, url, session):
     return found
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("table", TABLES)
 def test_no_request_gets_a_server_error(table, live_server, team, schema):
     routes = [route for route in import_module(table).routes(team) if route.name.startswith("api:")]

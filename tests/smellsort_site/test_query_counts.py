@@ -1,5 +1,6 @@
 """The same study at two sizes: no page or API list may ask the database more often for the larger."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -26,6 +27,7 @@ def query_counts(member):
     return counts
 
 
+@pytest.mark.once
 def test_query_counts_do_not_grow_with_the_data(team, monkeypatch):
     with monkeypatch.context() as smaller:
         smaller.setattr(study, "NAME", "small")
