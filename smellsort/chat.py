@@ -1,21 +1,68 @@
 """The shapes of a chat that every other part works on."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 Side = Literal["prompt", "reply"]
+ActionKind = Literal["read", "search", "edit", "command", "other"]
+Outcome = Literal["done", "failed", "rejected", ""]  # Empty where the log does not tell.
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One change to one file.
+
+    With the extent `part`, `after` replaces `before` somewhere in the file. With `file`, `after` is the whole new
+    file. With `deleted`, the file is gone. `before` is None where the log does not hold the earlier text.
+    """
+
+    file: str
+    before: str | None
+    after: str
+    extent: Literal["part", "file", "deleted"] = "part"
+    line: int | None = None  # Where a part begins in the file, counted from 1.
+
+
+@dataclass(frozen=True, slots=True)
+class Meaning:
+    """What a call does, in terms that are the same for every tool."""
+
+    kind: ActionKind
+    target: str = ""  # The file read, the pattern searched for, or the command line.
+    edits: tuple[Edit, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """Something between a prompt and its reply: a tool call, its result, or a late system message."""
+    """A tool call, its result, or a late system message, as the log has it. `smellsort.course` interprets steps."""
 
     kind: Literal["call", "result", "system"]
     name: str
     content: str
+    at: int | None = None  # How many code points of the reply came before it.
+    call_id: str = ""  # The same on a call and on its result.
+    agent: str = ""  # For a sub-agent's step, the id of the call that started the sub-agent, or else its name.
+    outcome: Outcome = ""  # On the call or on its result.
+    meaning: Meaning | None = None  # Only where the log tells more than the call's name and content do.
+
+    def as_json(self) -> dict[str, Any]:
+        """The stored form, which leaves out what the log did not tell."""
+        known = {"at": self.at, "call_id": self.call_id, "agent": self.agent, "outcome": self.outcome}
+        stored: dict[str, Any] = {"kind": self.kind, "name": self.name, "content": self.content}
+        stored |= {key: value for key, value in known.items() if value not in (None, "")}
+        if self.meaning:
+            stored["meaning"] = asdict(self.meaning) | {"edits": [asdict(edit) for edit in self.meaning.edits]}
+        return stored
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Step":
+        if meaning := stored.get("meaning"):
+            edits = tuple(Edit(**edit) for edit in meaning["edits"])
+            stored = {**stored, "meaning": Meaning(meaning["kind"], meaning["target"], edits)}
+        return cls(**stored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +84,7 @@ class Session:
 
     conversation_id: str
     turns: tuple[Turn, ...]
+    system: str = ""  # The conversation's standing instructions.
 
     @property
     def id(self) -> str:
@@ -48,17 +96,18 @@ class Conversation:
     id: str
     turns: tuple[Turn, ...]
     model: str = ""
-    system: str = ""
+    system: str = ""  # Standing instructions: a system prompt, or a file such as AGENTS.md.
     language: str = ""
     started_at: datetime | None = None
     opens_with_reply: bool = False  # Its first turn has no prompt at all, as opposed to an empty one.
+    metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def session(self, numbers: Iterable[int] | None = None) -> Session:
         """The given turns as a session; all of them by default."""
         if numbers is None:
-            return Session(self.id, self.turns)
+            return Session(self.id, self.turns, self.system)
         wanted = set(numbers)
-        return Session(self.id, tuple(turn for turn in self.turns if turn.number in wanted))
+        return Session(self.id, tuple(turn for turn in self.turns if turn.number in wanted), self.system)
 
 
 def turn_ranges(numbers: Iterable[int]) -> str:

@@ -1,7 +1,6 @@
 """A shown conversation as rows of the release's tables."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from corpus.files.columns import code_column
@@ -33,7 +32,8 @@ def table_rows(disclosure: Disclosure, shown: Shown) -> Iterator[tuple[str, Row]
 
 def _text(shown: Shown, number: int) -> Row:
     turn = shown.turns[number]
-    text = {"turn": number, "prompt": turn.prompt, "reply": turn.reply, "steps": list(map(asdict, turn.steps))}
+    steps = [{"kind": step.kind, "name": step.name, "content": step.content} for step in turn.steps]
+    text = {"turn": number, "prompt": turn.prompt, "reply": turn.reply, "steps": steps}
     return text | {"text_sha256": shown.hashes.get(number, "")}
 
 

@@ -27,7 +27,7 @@ def conversation_lines(project: Project) -> Iterator[bytes]:
         for pk, number, prompt, reply, steps in rows.values_list(
             "conversation_id", "number", "prompt", "reply", "steps_json"
         ):
-            parsed = () if steps == "[]" else tuple(chat.Step(**step) for step in orjson.loads(steps))
+            parsed = () if steps == "[]" else tuple(map(chat.Step.from_json, orjson.loads(steps)))
             turns[pk].append(chat.Turn(number, prompt, reply, parsed))
         fields = ("pk", "key", "model", "system", "language", "started_at", "opens_with_reply")
         heads = Conversation.objects.filter(pk__in=ids).values_list(*fields)

@@ -61,4 +61,4 @@ class Turn(models.Model):
         indexes = [models.Index(fields=["added_by"], condition=models.Q(added_by__isnull=False), name="turn_added_by")]
 
     def as_chat(self) -> chat.Turn:
-        return chat.Turn(self.number, self.prompt, self.reply, tuple(chat.Step(**step) for step in self.steps))
+        return chat.Turn(self.number, self.prompt, self.reply, tuple(map(chat.Step.from_json, self.steps)))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 import orjson
 from django.db import IntegrityError, connection, transaction
@@ -147,4 +147,4 @@ def _conversation_row(source: Source, conversation: chat.Conversation, digest: s
 
 
 def _steps(turn: chat.Turn) -> str:
-    return orjson.dumps([asdict(step) for step in turn.steps]).decode() if turn.steps else "[]"
+    return orjson.dumps([step.as_json() for step in turn.steps]).decode() if turn.steps else "[]"
