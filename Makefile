@@ -5,19 +5,23 @@ PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 # The tests start many processes, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all lint bench
+.PHONY: run test test-all test-js lint bench
 
 run: $(VENV)/.installed
 	$(BIN)/python manage.py demo
 	$(BIN)/python manage.py serve $(ARGS)
 
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-dev test-js
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-all: $(VENV)/.installed-dev
+test-all: $(VENV)/.installed-dev test-js
 	$(PYTEST) $(ARGS)
 
-lint: $(VENV)/.installed-dev
+test-js: node_modules
+	npm test --silent
+
+lint: $(VENV)/.installed-dev node_modules
+	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -37,4 +41,8 @@ $(VENV)/.installed: requirements.txt | $(BIN)/python
 
 $(VENV)/.installed-dev: requirements-dev.txt $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet --no-compile -r requirements-dev.txt
+	touch $@
+
+node_modules: package-lock.json
+	npm ci --silent
 	touch $@

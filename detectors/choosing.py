@@ -6,14 +6,14 @@ from django import forms
 from rest_framework import serializers
 
 from corpus.releases.queries import visible_releases
+from detectors.training.forms import LIVE_HELP
 from detectors.training.queries import usable_models
 from smellsort.detection import detector_names
-from smellsort.errors import InputError
 from workspace.endpoints.api import CapSerializer
 from workspace.endpoints.forms import ModelField
 from workspace.models import Member
+from workspace.web.ids import chosen, id_field
 
-LIVE_HELP = "The user's next message is evidence too, but a detector that works during a chat never has it."
 _TRAINED = "learned:"
 
 
@@ -32,18 +32,6 @@ def from_form(member: Member, data: dict[str, Any]) -> dict[str, Any]:
     if detector.startswith(_TRAINED):
         return data | {"detector": "learned", "trained_model": usable_models(member).get(pk=detector[len(_TRAINED) :])}
     return data | {"detector": detector}
-
-
-def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**53, **options)
-
-
-def chosen(rows: Any, pk: int | None, what: str) -> Any:
-    """The row that a request names by its id, if it names one."""
-    row = rows.filter(pk=pk).first() if pk else None
-    if pk and row is None:
-        raise InputError(f"This project has no {what} with the id {pk} that is open to you.")
-    return row
 
 
 class DetectorChoiceSerializer(CapSerializer):

@@ -44,6 +44,15 @@ class Estimate:
         remarks = {"reason": self.reason, "undefined_resamples": self.undefined_resamples}
         return {"value": self.value, "low": self.low, "high": self.high} | {k: v for k, v in remarks.items() if v}
 
+    @staticmethod
+    def columns(*names: str) -> list[str]:
+        """A table's headers for the `cells` of these estimates."""
+        return [f"{name}{suffix}" for name in names for suffix in ("", "_low", "_high")]
+
+    @property
+    def cells(self) -> tuple[float | None, float | None, float | None]:
+        return self.value, self.low, self.high
+
     def __format__(self, spec: str) -> str:
         """`0.49 [0.39, 0.59]`, with `spec` applied to each number."""
         spec = spec or "z.2f"
@@ -55,6 +64,11 @@ class Estimate:
 
     def __str__(self) -> str:
         return format(self)
+
+
+def generator_for(seed: int) -> np.random.Generator:
+    """Any whole number is a seed, but NumPy takes no negative one."""
+    return np.random.default_rng(seed if seed >= 0 else seed % 2**64)
 
 
 def wilson(successes: float, total: float) -> Estimate:
@@ -126,7 +140,7 @@ def resample_counts(
     """
     from scipy import sparse
 
-    generator, total = np.random.default_rng(seed), int(copies.sum())
+    generator, total = generator_for(seed), int(copies.sum())
     # A binomial draw for a whole kind costs about as much as drawing twelve things singly.
     by_kind = len(copies) * 12 < total
     step = max(1, _CELLS_PER_BATCH // max(len(copies) if by_kind else total, width, 1))
@@ -152,7 +166,7 @@ def _draws(generator: np.random.Generator, total: int, resamples: int) -> NDArra
 @lru_cache(maxsize=1)
 def _kept_draws(total: int, resamples: int, seed: int) -> NDArray[np.uint8]:
     """A report resamples the same clusters once for each of its codes."""
-    return _draws(np.random.default_rng(seed), total, resamples)
+    return _draws(generator_for(seed), total, resamples)
 
 
 def _cluster_totals(rows: Any, clusters: ArrayLike | None) -> csr_array:

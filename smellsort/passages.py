@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from smellsort.masking import find_secrets
+from smellsort.scripts import UNSPACED
 
 GAP = "[…]"
 RUN = 5
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # In Thai, Japanese and Chinese each character counts as a word.
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _QUOTED = re.compile(r'"[^"\n]+"|“[^“”]+”|„[^„“]+“|«[^«»]+»|「[^「」]+」|`[^`]+`|(?<!\w)[\'‘][^\'‘’\n]+[\'’](?!\w)')
 
 

@@ -65,10 +65,12 @@ def _run(arguments: list[str]) -> None:
             print(f"There is no command {arguments[0]!r}.\n\n{usage()}", file=sys.stderr)
             sys.exit(2)
         if arguments[0] not in COMMANDS:
-            from workspace.home import create_home
+            from django.conf import settings
+
+            from smellsort.files import create_private_folder
 
             # Django's own commands, such as `migrate`, expect SQLite's folder to be there.
-            create_home()
+            create_private_folder(settings.HOME)
         execute_from_command_line(["smellsort", *arguments])
     except SmellsortError as error:
         sys.exit(f"Error: {error}")

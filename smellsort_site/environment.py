@@ -11,6 +11,7 @@ import platformdirs
 from filelock import FileLock
 
 from smellsort.errors import InputError
+from smellsort.files import create_private_folder
 
 
 def home() -> Path:
@@ -53,7 +54,7 @@ def secret_key(home: Path) -> str:
     if key := os.environ.get("SMELLSORT_SECRET_KEY"):
         return key
     path = home / "secret-key"
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    create_private_folder(home)
     with FileLock(home / "secret-key.lock"):
         if not path.exists() or not path.stat().st_size:
             path.touch(mode=0o600)

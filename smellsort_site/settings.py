@@ -84,7 +84,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "workspace.web.navigation.project_context",
+                "smellsort_site.sidebar.project_context",
             ],
         },
     }

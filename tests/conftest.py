@@ -39,10 +39,10 @@ def separate_file_storage(settings, tmp_path_factory):
 def pytest_collection_modifyitems(items):
     for item in items:
         uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
-        # The reader and the board write from the browser. Other pages meet PostgreSQL through the test client.
-        is_page_tour = "browser" in item.fixturenames and not item.get_closest_marker("on_both_databases")
-        if is_page_tour or not uses_database:
+        if not uses_database:
             item.add_marker("once")
+        if {"laptop", "team_server", "small_disk"} & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.hookimpl(wrapper=True)

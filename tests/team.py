@@ -35,16 +35,17 @@ def make_member(project, name, role=Role.ANNOTATOR):
     return add_member(project=project, user=make_user(name), role=role)
 
 
-def make_team():
-    project = create_project(user=make_user("owner", is_site_owner=True), name="study")
-    elsewhere = Project.objects.create(name="elsewhere", slug="elsewhere")
+def make_team(prefix=""):
+    """A second team needs a `prefix` for its names."""
+    project = create_project(user=make_user(f"{prefix}owner", is_site_owner=True), name=f"{prefix}study")
+    elsewhere = Project.objects.create(name=f"{prefix}elsewhere", slug=f"{prefix}elsewhere")
     return Team(
         project,
         owner=project.members.get(),
-        expert=make_member(project, "expert", Role.EXPERT),
-        annotator=make_member(project, "annotator-1"),
-        second_annotator=make_member(project, "annotator-2"),
-        outsider=make_member(elsewhere, "outsider", Role.OWNER),
+        expert=make_member(project, f"{prefix}expert", Role.EXPERT),
+        annotator=make_member(project, f"{prefix}annotator-1"),
+        second_annotator=make_member(project, f"{prefix}annotator-2"),
+        outsider=make_member(elsewhere, f"{prefix}outsider", Role.OWNER),
     )
 
 

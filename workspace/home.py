@@ -12,6 +12,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from smellsort.errors import RefusedError
+from smellsort.files import create_private_folder
 from smellsort.version import __version__
 
 MIGRATION_LOCK_KEY = 0x5E11_5027
@@ -27,14 +28,10 @@ def prepare_home() -> None:
             migrate()
 
 
-def create_home() -> None:
-    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-
 @contextmanager
 def locked_home() -> Iterator[None]:
     """Creates the data folder, and lets one process at a time change the tables."""
-    create_home()
+    create_private_folder(settings.HOME)
     if connection.vendor == "sqlite":
         with FileLock(settings.HOME / "migration.lock"):
             yield

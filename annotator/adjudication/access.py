@@ -4,11 +4,10 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from annotator.adjudication.queue import turn_state
-from annotator.adjudication.states import TurnState
-from annotator.agreement.queries import labelling_rounds
+from annotator.labels.blindness import labelling_rounds, require_sight
+from annotator.labels.queries import turn_state
+from annotator.labels.states import TurnState
 from annotator.models import Round, RoundSession, TurnComment, Verdict
-from annotator.rounds.blindness import require_sight
 from workspace.models import Member
 
 
@@ -26,7 +25,7 @@ def item_or_404(member: Member, pk: int) -> RoundSession:
 
 
 def turn_or_404(member: Member, pk: int, number: int) -> TurnState:
-    if state := turn_state(item_or_404(member, pk), number):
+    if state := turn_state(item_or_404(member, pk), number, member):
         return state
     raise Http404
 

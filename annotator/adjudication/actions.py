@@ -3,9 +3,10 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils import timezone
 
-from annotator.adjudication.queue import open_items, queue, ready_items, turn_state
-from annotator.adjudication.states import TurnState
+from annotator.adjudication.queue import open_items, queue, ready_items
 from annotator.evidence import check_first_turn
+from annotator.labels.queries import turn_state
+from annotator.labels.states import TurnState
 from annotator.models import Round, RoundSession, TurnComment, Verdict
 from annotator.rounds.locks import hold_round
 from smellsort.codebook.lineage import State
@@ -40,7 +41,7 @@ def give_verdict(
     replaces: int | None = None,
 ) -> Verdict:
     """Decides every code of the round on turn `number`. `replaces` is the id of the verdict that the expert saw."""
-    state, reason = _held(item, number), reason.strip()
+    state, reason = _held(actor, item, number), reason.strip()
     if unknown := sorted(set(code_keys) - set(state.code_keys)):
         raise InputError(f"This round does not ask about {', '.join(unknown)}.")
     present, standing = [key for key in state.code_keys if key in code_keys], state.verdict
@@ -66,7 +67,7 @@ def give_verdict(
 
 @transaction.atomic
 def withdraw_verdict(*, actor: Member, item: RoundSession, number: int, verdict_id: int) -> None:
-    state = _held(item, number)
+    state = _held(actor, item, number)
     if state.verdict:
         _refuse_stale(state, verdict_id)
         _withdraw(state)
@@ -86,7 +87,7 @@ def settle_by_majority(*, actor: Member, round: Round) -> int:
             code_keys=state.labels,
             covered_keys=[key for key, outcome in state.states.items() if outcome is not State.NOT_ASSESSED],
         )
-        for state in map(TurnState.voted, queue(round))
+        for state in map(TurnState.voted, queue(round, actor))
         if state.is_settled and not state.verdict
     )
     if verdicts:
@@ -106,7 +107,9 @@ def undo_majority(*, actor: Member, round: Round) -> int:
 def add_comment(*, actor: Member, item: RoundSession, number: int, text: str) -> TurnComment:
     if not text.strip():
         raise InputError("The comment is empty.")
-    return TurnComment.objects.create(item=item, turn_id=_held(item, number).turn_id, author=actor, text=text.strip())
+    return TurnComment.objects.create(
+        item=item, turn_id=_held(actor, item, number).turn_id, author=actor, text=text.strip()
+    )
 
 
 @transaction.atomic
@@ -115,7 +118,7 @@ def make_example(*, actor: Member, item: RoundSession, number: int, key: str, te
 
     Without `text`, the example is a rater's quote.
     """
-    state = _held(item, number)
+    state = _held(actor, item, number)
     if state.verdict is None or key not in state.verdict.covered_keys:
         raise RefusedError("Only a verdict on that code can become its example. Decide the turn first.")
     quotes = (mark.quote for answer in state.answers for mark in answer.marks if mark.code_key == key and mark.quote)
@@ -131,11 +134,11 @@ def make_example(*, actor: Member, item: RoundSession, number: int, key: str, te
     )
 
 
-def _held(item: RoundSession, number: int) -> TurnState:
+def _held(actor: Member, item: RoundSession, number: int) -> TurnState:
     """The turn as it is now, with other experts kept waiting until the transaction ends."""
     if not open_items(hold_round(item.round_id)).filter(pk=item.pk).exists():
         raise RefusedError("This session is not open for adjudication. Open it on the round's adjudication page.")
-    if state := turn_state(item, number):
+    if state := turn_state(item, number, actor):
         return state
     raise InputError(f"Nobody rated turn {number} of this session.")
 

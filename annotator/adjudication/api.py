@@ -20,14 +20,14 @@ class RoundAdjudication(AdjudicationApi):
 
     def get(self, request: Request, pk: int) -> Response:
         """How many of a round's turns are settled, and how."""
-        return self.show(progress(round_or_404(self.member, pk)))
+        return self.show(progress(round_or_404(self.member, pk), self.member))
 
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
         """Opens adjudication on the sessions that are rated in full, which locks the raters' work on them."""
         round = round_or_404(self.member, pk)
         actions.open_adjudication(actor=self.member, round=round)
-        return self.show(progress(round))
+        return self.show(progress(round, self.member))
 
 
 class Majority(AdjudicationApi):
@@ -38,7 +38,7 @@ class Majority(AdjudicationApi):
         """Settles by majority vote each waiting turn that has no tie."""
         round = round_or_404(self.member, pk)
         actions.settle_by_majority(actor=self.member, round=round)
-        return self.show(progress(round))
+        return self.show(progress(round, self.member))
 
     def delete(self, request: Request, pk: int) -> Response:
         """Puts the turns that a vote settled back in the queue."""
@@ -53,7 +53,7 @@ class Queue(AdjudicationApi):
     def get(self, request: Request, pk: int) -> Response:
         """The turns that are open for adjudication, 100 to a page."""
         round, query = round_or_404(self.member, pk), self.parse(serializers.QueueQuerySerializer)
-        turns = list(queue(round, show=query["show"], code=query["code"]))
+        turns = list(queue(round, self.member, show=query["show"], code=query["code"]))
         return self.show(Paginator(turns, 100).get_page(query["page"]))
 
 

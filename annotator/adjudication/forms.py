@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from annotator.adjudication.serializers import LONGEST_TEXT
-from annotator.adjudication.states import TurnState
+from annotator.labels.states import TurnState
 
 
 class VerdictForm(forms.Form):

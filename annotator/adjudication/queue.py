@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from django.db.models import Count, F, Q, QuerySet, TextChoices
 
-from annotator.adjudication.states import Settlement, TurnState, is_model_only, turn_states
+from annotator.labels.blindness import Viewer
+from annotator.labels.queries import is_model_only, turn_states
+from annotator.labels.states import Settlement, TurnState
 from annotator.models import Assignment, Round, RoundSession
 from workspace.models import Member
 
@@ -50,11 +52,6 @@ def finished_items(round: Round) -> QuerySet[RoundSession]:
     return round.items.filter(Q(pk__in=open_items(round).values("pk")) | Q(pk__in=ready_items(round).values("pk")))
 
 
-def turn_state(item: RoundSession, number: int) -> TurnState | None:
-    states = turn_states(item.round, items=RoundSession.objects.filter(pk=item.pk))
-    return next((state for state in states if state.number == number), None)
-
-
 def is_shown(state: TurnState, show: str, code: str = "") -> bool:
     is_about_code = not code or code in state.labels or state.votes(code)[0] > 0
     match show:
@@ -69,18 +66,18 @@ def is_shown(state: TurnState, show: str, code: str = "") -> bool:
     return is_about_code
 
 
-def queue(round: Round, *, show: str = Show.DISPUTED, code: str = "") -> Iterator[TurnState]:
-    return (state for state in turn_states(round, items=open_items(round)) if is_shown(state, show, code))
+def queue(round: Round, viewer: Viewer, *, show: str = Show.DISPUTED, code: str = "") -> Iterator[TurnState]:
+    return (state for state in turn_states(round, viewer, items=open_items(round)) if is_shown(state, show, code))
 
 
 def neighbour(
-    here: TurnState, *, backwards: bool = False, show: str = Show.DISPUTED, code: str = ""
+    here: TurnState, viewer: Viewer, *, backwards: bool = False, show: str = Show.DISPUTED, code: str = ""
 ) -> TurnState | None:
     """The next turn of the queue, or the one before, going round at the ends. It reads no further than it must."""
     round, place = here.item.round, (here.item.position, here.number)
     later, earlier = Q(position__gte=place[0]), Q(position__lte=place[0])
     for part, is_wrapped in zip((earlier, later) if backwards else (later, earlier), (False, True), strict=True):
-        for state in turn_states(round, items=open_items(round).filter(part), backwards=backwards):
+        for state in turn_states(round, viewer, items=open_items(round).filter(part), backwards=backwards):
             there = (state.item.position, state.number)
             is_beyond = there < place if backwards else there > place
             if there != place and is_beyond != is_wrapped and is_shown(state, show, code):
@@ -88,10 +85,10 @@ def neighbour(
     return None
 
 
-def progress(round: Round) -> Progress:
+def progress(round: Round, viewer: Viewer) -> Progress:
     settlements: Counter[str] = Counter()
     waiting = by_majority = 0
-    for state in turn_states(round):
+    for state in turn_states(round, viewer):
         settlements[state.settlement] += 1
         if state.item.locked_at and not state.is_settled:
             waiting += 1

@@ -1,7 +1,7 @@
 from rest_framework import serializers
 
 from annotator.adjudication.queue import Show
-from annotator.adjudication.states import Answer, Settlement
+from annotator.labels.states import Answer, Settlement
 from annotator.models import Mark, TurnComment, Verdict
 
 LONGEST_TEXT = 10_000

@@ -12,8 +12,8 @@ from annotator.adjudication import actions
 from annotator.adjudication.access import comments_on, earlier_verdicts, item_or_404, turn_or_404
 from annotator.adjudication.forms import CommentForm, ExampleForm, VerdictForm
 from annotator.adjudication.queue import neighbour
-from annotator.adjudication.states import TurnState
 from annotator.adjudication.views import code_names, queue_filter
+from annotator.labels.states import TurnState
 from annotator.models import Verdict
 from smellsort.errors import InputError
 from taxonomy.versions.queries import codebook_of
@@ -89,7 +89,7 @@ def example(request: HttpRequest, member: Member, pk: int, number: int) -> HttpR
 def _step(
     request: HttpRequest, member: Member, here: TurnState, *, backwards: bool = False, **more: int
 ) -> HttpResponse:
-    if there := neighbour(here, backwards=backwards, **queue_filter(request)):
+    if there := neighbour(here, member, backwards=backwards, **queue_filter(request)):
         return _go_to(request, member, there, **more)
     messages.success(request, f"{'The verdict is saved. ' if more else ''}No other turn is in this list.")
     return redirect(

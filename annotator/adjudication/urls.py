@@ -2,12 +2,9 @@ from django.urls import path
 
 from annotator.adjudication import api as rest
 from annotator.adjudication import turn_views, views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
 
 TURN = "adjudication/sessions/<int:pk>/turns/<int:number>/"
 
-nav = [NavItem(Section.LABELS, 30, "Adjudication", "adjudication-list", Role.EXPERT)]
 
 pages = [
     path("adjudication/", views.round_list, name="adjudication-list"),

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from annotator.adjudication import actions
 from annotator.adjudication.access import round_or_404
 from annotator.adjudication.queue import Show, open_items, progress, queue
-from annotator.adjudication.states import is_model_only
-from annotator.agreement.queries import labelling_rounds, rounds_in_sight
+from annotator.labels.blindness import labelling_rounds, rounds_in_sight
+from annotator.labels.queries import is_model_only
 from annotator.models import Round
 from workspace.models import Member, Role
 from workspace.web.access import project_page
@@ -29,7 +29,9 @@ def queue_filter(request: HttpRequest) -> dict[str, str]:
 @project_page(get=Role.EXPERT)
 def round_list(request: HttpRequest, member: Member) -> HttpResponse:
     in_sight = set(rounds_in_sight(member))
-    rows = [(round, progress(round) if round in in_sight else None) for round in labelling_rounds(member.project)]
+    rows = [
+        (round, progress(round, member) if round in in_sight else None) for round in labelling_rounds(member.project)
+    ]
     return render(request, "annotator/adjudication/list.html", {"rows": rows[::-1]})
 
 
@@ -38,13 +40,13 @@ def round_queue(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     round, chosen = round_or_404(member, pk), queue_filter(request)
     context = {
         "round": round,
-        "progress": progress(round),
+        "progress": progress(round, member),
         "is_open": open_items(round).exists(),
         "is_model_only": is_model_only(round),
         "names": (names := code_names(round)),
         "codes": names.items(),
         "tabs": Show.choices,
-        "page": Paginator(list(queue(round, **chosen)), 50).get_page(request.GET.get("page")),
+        "page": Paginator(list(queue(round, member, **chosen)), 50).get_page(request.GET.get("page")),
     }
     return render(request, "annotator/adjudication/queue.html", context | chosen)
 

@@ -1,7 +1,4 @@
-"""The agreement of one or more rounds, for pages, the command and the methods report.
-
-Nothing here checks blindness: fetch the rounds through a helper that does.
-"""
+"""The agreement of one or more rounds, for pages, the command and the methods report."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,10 +7,11 @@ from typing import Any
 
 from django.db.models import TextChoices
 
-from annotator.adjudication.states import Answer, TurnState, is_model_only, turn_states
-from annotator.lineage.carrying import Carrier
+from annotator.labels.blindness import Viewer, sighted_raters
+from annotator.labels.carrying import Carrier
+from annotator.labels.queries import is_model_only, turn_states
+from annotator.labels.states import Answer, TurnState
 from annotator.models import Round
-from annotator.rounds.blindness import sighted_raters
 from smellsort.agreement import Agreement, LabelAgreement, Rating, Ratings, measure, measure_label
 from smellsort.agreement.report import as_json
 from smellsort.errors import InputError, RefusedError
@@ -55,10 +53,10 @@ class RatedTurn:
 class RoundAgreement:
     """Pooled rounds are read in the newest of their taxonomies. Each figure is worked out when it is first used."""
 
-    def __init__(self, rounds: Sequence[Round], basis: Basis | None = None) -> None:
+    def __init__(self, rounds: Sequence[Round], viewer: Viewer, basis: Basis | None = None) -> None:
         if not rounds:
             raise InputError("Choose at least one labelling round.")
-        self.rounds = list(rounds)
+        self.rounds, self.viewer = list(rounds), viewer
         self.version = max(map(_version, rounds), key=lambda version: version.number or 0)
         self.book = codebook_of(self.version)
         self._carriers = {round.pk: Carrier(_version(round), self.version) for round in rounds}
@@ -117,7 +115,7 @@ class RoundAgreement:
 
     @cached_property
     def apart(self) -> list["RoundAgreement"]:
-        return [RoundAgreement(self.rounds, basis) for basis in self.other_bases]
+        return [RoundAgreement(self.rounds, self.viewer, basis) for basis in self.other_bases]
 
     @property
     def warnings(self) -> list[str]:
@@ -154,7 +152,7 @@ class RoundAgreement:
 
     @cached_property
     def _states(self) -> list[TurnState]:
-        return [state for round in self.rounds for state in turn_states(round)]
+        return [state for round in self.rounds for state in turn_states(round, self.viewer)]
 
     def _counted(self, state: TurnState, basis: Basis) -> Sequence[Answer]:
         round = state.item.round

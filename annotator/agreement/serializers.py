@@ -5,11 +5,12 @@ from rest_framework import serializers
 from annotator.agreement.figures import Basis
 from annotator.agreement.slices import Outcome
 from smellsort.agreement.distances import DISTANCES, WEIGHTS
+from workspace.web.ids import id_field
 
 
 class AgreementQuerySerializer(serializers.Serializer):
     round = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1),
+        child=id_field(),
         default=list,
         max_length=200,
         help_text="The ids of the rounds to pool. By default, every labelling round that you may read.",

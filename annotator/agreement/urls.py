@@ -2,10 +2,6 @@ from django.urls import path
 
 from annotator.agreement import api as rest
 from annotator.agreement import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.LABELS, 20, "Agreement", "agreement", Role.EXPERT)]
 
 pages = [
     path("agreement/", views.report, name="agreement"),

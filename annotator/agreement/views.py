@@ -10,9 +10,10 @@ from annotator.agreement.figures import Basis
 from annotator.agreement.files import agreement_file
 from annotator.agreement.forms import LabelTablesForm
 from annotator.agreement.links import CONFUSIONS_SHOWN, Linked, Links
-from annotator.agreement.queries import agreement_of, labelling_rounds, rounds_in_sight
+from annotator.agreement.queries import agreement_of
 from annotator.agreement.serializers import AgreementQuerySerializer, PairQuerySerializer, SliceQuerySerializer
 from annotator.agreement.slices import Outcome, Slice
+from annotator.labels.blindness import labelling_rounds, rounds_in_sight
 from smellsort.agreement import Agreement, agreement, forest_plot
 from smellsort.agreement.summary import overall_figures
 from smellsort.errors import InputError

@@ -39,4 +39,4 @@ class LineageDetail(ProjectApi):
 
     def get(self, request: Request, pk: int) -> Response:
         """How the labels of a round on an earlier taxonomy version read under the current one."""
-        return self.show(RoundLineage(get_object_or_404(outdated_rounds(self.member), pk=pk)))
+        return self.show(RoundLineage(get_object_or_404(outdated_rounds(self.member), pk=pk), self.member))

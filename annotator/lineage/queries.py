@@ -7,10 +7,10 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from annotator.adjudication.states import turn_states
-from annotator.lineage.carrying import Carrier
+from annotator.labels.blindness import readable_rounds
+from annotator.labels.carrying import Carrier
+from annotator.labels.queries import turn_states
 from annotator.models import Rating, Round
-from annotator.rounds.blindness import readable_rounds
 from smellsort.codebook import Code
 from smellsort.codebook.lineage import State
 from taxonomy.models import TaxonomyVersion
@@ -47,14 +47,14 @@ def outdated_rounds(member: Member) -> QuerySet[Round]:
 
 
 class RoundLineage:
-    def __init__(self, round: Round) -> None:
+    def __init__(self, round: Round, viewer: Member) -> None:
         current = current_version(round.project)
         assert round.version and current, "Only outdated rounds have a lineage."
         self.round, self.version = round, current
         self._old, self._new = codebook_of(round.version), codebook_of(current)
         self._carrier = Carrier(round.version, current)
         self._turns = Counter[str]()
-        self._reviews = list(self._read())
+        self._reviews = list(self._read(viewer))
 
     @property
     def fates(self) -> list[Fate]:
@@ -86,8 +86,8 @@ class RoundLineage:
             if not all((turn_id, code.key) in looked_at for code in review.candidates)
         ]
 
-    def _read(self) -> Iterator[tuple[int, Review]]:
-        for turn in turn_states(self.round):
+    def _read(self, viewer: Member) -> Iterator[tuple[int, Review]]:
+        for turn in turn_states(self.round, viewer):
             had = [key for key, state in turn.states.items() if state in (State.PRESENT, State.UNRESOLVED)]
             self._turns.update(had)
             if doubtful := [key for key, state in self._carrier.carry(turn.states).items() if state is State.REVIEW]:

@@ -13,7 +13,9 @@ def lineage(request: HttpRequest, member: Member) -> HttpResponse:
     rounds = list(outdated_rounds(member))
     if not rounds:
         return render(request, "annotator/lineage/lineage.html")
-    shown = RoundLineage(next((round for round in rounds if str(round.pk) == request.GET.get("round")), rounds[-1]))
+    shown = RoundLineage(
+        next((round for round in rounds if str(round.pk) == request.GET.get("round")), rounds[-1]), member
+    )
     top_up = [("earlier_round", shown.round.pk), ("version", shown.version.pk)]
     context = {
         "rounds": rounds,

@@ -1,8 +1,13 @@
+from typing import Any
+
 from django.db import models
 
 from annotator.models.rounds import RoundSession
 from ingest.models import Turn
 from workspace.models import Member
+
+# An answer as it is stored: a dict for each turn that has anything on it, with the fields of `TurnAnswer`.
+StoredAnswer = list[dict[str, Any]]
 
 
 class Assignment(models.Model):

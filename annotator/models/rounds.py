@@ -1,8 +1,11 @@
 from django.db import models
 
 from ingest.models import Sample, Session, Turn
+from smellsort.ranges import Range
 from taxonomy.models import TaxonomyVersion
 from workspace.models import Member, Project
+
+OVERLAP = Range("overlap, in per cent,", 0, 100)
 
 
 class Round(models.Model):
@@ -32,7 +35,9 @@ class Round(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "name"], name="round_name_once"),
-            models.CheckConstraint(condition=models.Q(overlap_percent__lte=100), name="overlap_is_a_percentage"),
+            models.CheckConstraint(
+                condition=models.Q(overlap_percent__lte=OVERLAP.high), name="overlap_is_a_percentage"
+            ),
         ]
 
     def __str__(self) -> str:

@@ -8,7 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotator.models import Assignment, Mark, Rating, Round, RoundSession, Submission
-from annotator.reader.answers import StoredAnswer, TurnAnswer, check_complete, checked_answer
+from annotator.models.ratings import StoredAnswer
+from annotator.reader.answers import TurnAnswer, check_complete, checked_answer
 from annotator.rounds.assigning import fill_places, reclaim_place
 from annotator.rounds.locks import hold_round, lock_reason
 from annotator.rounds.queries import own_assignments, queue
@@ -199,8 +200,9 @@ def _has_seen_discussed(assignment: Assignment) -> bool:
 
 def _is_answered_in_codebook(item: RoundSession) -> bool:
     """The reader shows each code's examples, and one that was taken from this session gives its answer away."""
-    linked = CodeExample.objects.filter(code__version=item.round.version_id, turn_number__isnull=False)
-    return any(
-        code in item.round.code_keys and turn in item.session.turn_numbers and chat == item.session.conversation.key
-        for code, chat, turn in linked.values_list("code__key", "conversation_key", "turn_number")
-    )
+    return CodeExample.objects.filter(
+        code__version=item.round.version_id,
+        code__key__in=item.round.code_keys,
+        conversation_key=item.session.conversation.key,
+        turn_number__in=item.session.turn_numbers,
+    ).exists()

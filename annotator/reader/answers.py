@@ -6,15 +6,13 @@ from typing import Any
 
 from annotator.evidence import check_first_turn, quote_fields
 from annotator.models import Round
+from annotator.models.ratings import StoredAnswer
 from ingest.models import Turn
 from smellsort.encoding import storable
 from smellsort.errors import InputError
 
 MAX_NOTE = 10_000
 MAX_QUOTE = 10_000
-
-# An answer as it is stored: a dict for each turn that has anything on it, with the fields of `TurnAnswer`.
-StoredAnswer = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)

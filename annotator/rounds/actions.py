@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from annotator.labels.blindness import could_see_labels
 from annotator.models import Assignment, Round, RoundRater, RoundSession
+from annotator.models.rounds import OVERLAP
 from annotator.rounds.assigning import BATCH, fill_places
-from annotator.rounds.blindness import could_see_labels
 from annotator.rounds.dealing import is_in_overlap
 from annotator.rounds.locks import hold_round
 from annotator.rounds.raters import check_rater
 from ingest.models import Sample, Session
-from ingest.sources.queries import session_is_erased
+from ingest.withdrawn import session_is_erased
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
 from taxonomy.models import TaxonomyVersion
@@ -127,8 +128,7 @@ def _check_staffing(
 ) -> None:
     for rater in raters:
         check_rater(project, rater)
-    if not 0 <= overlap <= 100:
-        raise InputError("The overlap is a percentage, from 0 to 100.")
+    OVERLAP.checked(overlap)
     if per_session is not None and per_session < 1:
         raise InputError("A session needs at least one rater.")
     if not admits_anyone and not raters:

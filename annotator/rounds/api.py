@@ -8,16 +8,16 @@ from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.labels.blindness import require_sight
 from annotator.models import Mark, Round, RoundSession
 from annotator.rounds import actions, exclusions, listing, raters, serializers
-from annotator.rounds.blindness import require_sight
 from annotator.rounds.calibration import calibration_scores, create_calibration
 from annotator.rounds.cards import make_cards, round_notes
 from annotator.rounds.progress import round_progress
 from annotator.rounds.queries import round_items, rounds_for
-from smellsort.errors import InputError
 from workspace.models import Role
 from workspace.projects.queries import people
+from workspace.web.ids import all_chosen, chosen
 from workspace.web.rest import ProjectApi
 
 
@@ -41,16 +41,12 @@ class RoundApi(ProjectApi):
             "earlier_round": project.rounds.all(),
             "deck": project.decks.all(),
         }
-        found = {name: _find(tables[name], name, pk) for name, pk in data.items() if name in tables and pk}
+        found = {
+            name: chosen(tables[name], pk, name.replace("_", " ")) for name, pk in data.items() if name in tables and pk
+        }
         if "raters" in data:
-            found["raters"] = [_find(tables["rater"], "rater", pk) for pk in data["raters"]]
+            found["raters"] = all_chosen(tables["rater"], data["raters"], "rater")
         return data | found
-
-
-def _find(rows: QuerySet[Any], name: str, pk: int) -> Any:
-    if row := rows.filter(pk=pk).first():
-        return row
-    raise InputError(f"{name}: this project has none with the id {pk}.")
 
 
 class RoundList(RoundApi, ListAPIView):
@@ -162,7 +158,7 @@ class CalibrationScores(RoundApi):
     def get(self, request: Request, pk: int) -> Response:
         """How often each rater of a calibration round gave the gold answer."""
         require_sight(self.member, round := self.round())
-        scores = sorted(calibration_scores(round).items()) if round.is_calibration else []
+        scores = sorted(calibration_scores(round, self.member).items()) if round.is_calibration else []
         return Response([{"rater": rater, "agreed": agreed, "turns": turns} for rater, (agreed, turns) in scores])
 
 

@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 
 from annotator.models import Assignment, Round, RoundSession
 from annotator.rounds.dealing import Vacancy, deal
-from ingest.sources.queries import session_is_erased
+from ingest.withdrawn import session_is_erased
 
 BATCH = 500
 

@@ -7,14 +7,15 @@ from typing import Any
 
 from django.db import transaction
 
-from annotator.adjudication.states import Settlement, TurnState, turn_states
-from annotator.models import Assignment, Mark, Round, RoundSession
+from annotator.labels.blindness import Viewer, require_sight
+from annotator.labels.queries import turn_states, visible_marks
+from annotator.labels.states import Settlement, TurnState
+from annotator.models import Assignment, Round, RoundSession
 from annotator.rounds.actions import create_round
 from annotator.rounds.assigning import BATCH
-from annotator.rounds.blindness import require_sight
 from annotator.rounds.raters import check_learner
 from ingest.models import Session
-from ingest.sources.queries import session_is_erased
+from ingest.withdrawn import session_is_erased
 from smellsort.codebook.lineage import State
 from smellsort.errors import InputError, RefusedError
 from workspace.models import Member
@@ -36,11 +37,10 @@ def create_calibration(
     """On the settled sessions of a labelling round. Their answers are copied, so later verdicts change nothing."""
     if earlier_round.is_open_coding or earlier_round.is_calibration:
         raise InputError("Gold answers come from a labelling round.")
-    require_sight(actor, earlier_round)
     raters = list(raters)
     for rater in raters:
         check_learner(rater, earlier_round)
-    gold = dict(islice(_gold_sessions(earlier_round), size))
+    gold = dict(islice(_gold_sessions(earlier_round, actor), size))
     if not gold:
         raise RefusedError(
             f"“{earlier_round}” has no gold answers yet. They need a verdict or two raters who agree, "
@@ -67,10 +67,11 @@ def create_calibration(
     return round
 
 
-def calibration_scores(round: Round) -> dict[int, tuple[int, int]]:
+def calibration_scores(round: Round, viewer: Viewer) -> dict[int, tuple[int, int]]:
     """For each rater's id, the turns on which they gave exactly the gold codes, and the turns that they rated."""
+    require_sight(viewer, round)
     given = defaultdict(set)
-    marks = Mark.objects.filter(rating__assignment__item__round=round).exclude(code_key="")
+    marks = visible_marks(round.project, viewer).filter(rating__assignment__item__round=round).exclude(code_key="")
     for assignment, number, key in marks.values_list("rating__assignment", "rating__turn__number", "code_key"):
         given[assignment, number].add(key)
     agreed: Counter[int] = Counter()
@@ -82,12 +83,12 @@ def calibration_scores(round: Round) -> dict[int, tuple[int, int]]:
     return {rater: (agreed[rater], turns) for rater, turns in rated.items()}
 
 
-def _gold_sessions(round: Round) -> Iterator[tuple[Session, Gold]]:
+def _gold_sessions(round: Round, viewer: Viewer) -> Iterator[tuple[Session, Gold]]:
     """Work that can still change is no gold, and neither is one rater's word."""
     items = round.items.exclude(session_is_erased(round.project_id))
     if round.closed_at is None:
         items = items.filter(locked_at__isnull=False)
-    for item, group in groupby(turn_states(round, items=items), key=lambda state: state.item):
+    for item, group in groupby(turn_states(round, viewer, items=items), key=lambda state: state.item):
         states = list(group)
         if all(state.settlement != Settlement.SINGLE_RATER for state in states) and any(s.is_settled for s in states):
             yield item.session, [_gold_turn(state) for state in states]

@@ -3,8 +3,9 @@
 from django.db import transaction
 from django.db.models import Min, QuerySet
 
+from annotator.labels.blindness import require_sight
+from annotator.labels.queries import visible_marks
 from annotator.models import Mark, Round
-from annotator.rounds.blindness import require_sight, visible_marks
 from smellsort.errors import RefusedError
 from taxonomy.decks.actions import NewCard, add_cards, create_deck
 from taxonomy.models import Deck

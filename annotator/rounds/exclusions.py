@@ -9,7 +9,7 @@ from annotator.rounds.assigning import fill_places, hand_back, resume
 from annotator.rounds.locks import hold_open_round
 from ingest.models import Sample, Session
 from ingest.samples.queries import next_draw
-from ingest.sources.queries import session_is_erased
+from ingest.withdrawn import session_is_erased
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from workspace.audit.actions import record

@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from annotator.agreement.queries import rounds_in_sight
+from annotator.labels.blindness import rounds_in_sight
 from annotator.models import Round
+from annotator.models.rounds import OVERLAP
 from taxonomy.decks.queries import decks
 from taxonomy.models import Deck, TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
@@ -90,10 +91,9 @@ class RoundForm(NewRoundForm):
     )
     overlap_percent = forms.IntegerField(
         label="Overlap, in per cent",
-        min_value=0,
-        max_value=100,
         initial=100,
         help_text="The share of the sessions that get several raters. The others get one.",
+        **OVERLAP.bounds,
     )
     code_keys = forms.MultipleChoiceField(
         label="Codes",

@@ -1,11 +1,14 @@
 from collections import Counter
 
+from django.dispatch import receiver
+
 from annotator.models import RoundSession
-from ingest.explore.funnel_counts import FunnelStep
+from ingest.explore.funnel_counts import FunnelStep, funnel_requested
 from workspace.models import Project
 
 
-def funnel_steps(project: Project) -> list[FunnelStep]:
+@receiver(funnel_requested)
+def funnel_steps(project: Project, **_: object) -> list[FunnelStep]:
     """A session that several rounds excluded counts once, under the first reason given."""
     items = RoundSession.objects.filter(round__project=project, round__is_calibration=False)
     reasons = dict(items.exclude(excluded_reason="").order_by("-pk").values_list("session", "excluded_reason"))

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils import timezone
 
+from annotator.labels.blindness import blind_rounds, could_see_labels
 from annotator.models import Assignment, Round, RoundRater
 from annotator.rounds.assigning import deal_again, fill_places, hand_back, resume
-from annotator.rounds.blindness import blind_rounds, could_see_labels
 from annotator.rounds.locks import hold_open_round, hold_round
 from annotator.rounds.queries import unsent_revisions
 from smellsort.errors import InputError, RefusedError

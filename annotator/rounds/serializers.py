@@ -1,12 +1,10 @@
 from rest_framework import serializers
 
 from annotator.models import Assignment, Mark, Round, RoundSession
+from annotator.models.rounds import OVERLAP
 from annotator.rounds.forms import MOST_RATERS, MOST_SESSIONS
 from annotator.rounds.listing import SESSION_VIEWS
-
-
-def _id(**options: object) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**63 - 1, **options)
+from workspace.web.ids import id_field
 
 
 class RoundSerializer(serializers.ModelSerializer):
@@ -28,30 +26,30 @@ class RoundTextSerializer(serializers.Serializer):
 
 
 class StaffedRoundSerializer(RoundTextSerializer):
-    raters = serializers.ListField(child=_id(), max_length=MOST_RATERS, help_text="The ids of members.")
+    raters = serializers.ListField(child=id_field(), max_length=MOST_RATERS, help_text="The ids of members.")
     admits_anyone = serializers.BooleanField(default=False)
     size = serializers.IntegerField(min_value=1, max_value=MOST_SESSIONS, required=False)
 
 
 class NewCalibrationSerializer(StaffedRoundSerializer):
-    earlier_round = _id(help_text="The round that the gold answers come from.")
+    earlier_round = id_field(help_text="The round that the gold answers come from.")
 
 
 class NewRoundSerializer(StaffedRoundSerializer):
-    version = _id(allow_null=True, help_text="A published taxonomy version, or null for open coding.")
-    sample = _id(required=False)
-    earlier_round = _id(required=False, help_text="In place of a sample: the round whose sessions it takes over.")
+    version = id_field(allow_null=True, help_text="A published taxonomy version, or null for open coding.")
+    sample = id_field(required=False)
+    earlier_round = id_field(required=False, help_text="In place of a sample: the round whose sessions it takes over.")
     was_discussed = serializers.BooleanField(default=False)
     only_new_sessions = serializers.BooleanField(default=False)
     code_keys = serializers.ListField(child=serializers.CharField(max_length=100), default=list, max_length=5000)
     raters_per_session = serializers.IntegerField(
         min_value=1, max_value=MOST_RATERS, allow_null=True, default=2, help_text="Null means every rater."
     )
-    overlap_percent = serializers.IntegerField(min_value=0, max_value=100, default=100)
+    overlap_percent = serializers.IntegerField(default=100, **OVERLAP.bounds)
 
 
 class RoundRaterChoiceSerializer(serializers.Serializer):
-    rater = _id()
+    rater = id_field()
 
 
 class RaterProgressSerializer(serializers.Serializer):
@@ -128,5 +126,5 @@ class RoundNoteSerializer(serializers.ModelSerializer):
 
 
 class RoundCardsSerializer(serializers.Serializer):
-    deck = _id(required=False, help_text="The deck to add to. Without it, a new one is made.")
+    deck = id_field(required=False, help_text="The deck to add to. Without it, a new one is made.")
     name = serializers.CharField(max_length=100, default="", write_only=True, help_text="For the new deck.")

@@ -2,10 +2,6 @@ from django.urls import path
 
 from annotator.rounds import api as rest
 from annotator.rounds import create_views, views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.LABELS, 10, "Rounds", "round-list", Role.ANNOTATOR)]
 
 pages = [
     path("rounds/", views.round_list, name="round-list"),

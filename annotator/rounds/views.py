@@ -4,9 +4,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from annotator.labels.blindness import may_read, require_sight
 from annotator.models import Round
 from annotator.rounds import actions, exclusions, listing, raters
-from annotator.rounds.blindness import may_read, require_sight
 from annotator.rounds.calibration import calibration_scores
 from annotator.rounds.cards import make_cards, round_notes
 from annotator.rounds.forms import CardsForm, RoundTextForm
@@ -58,7 +58,7 @@ def round_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 def _oversight(member: Member, round: Round) -> dict[str, Any]:
     progress, has_sight = round_progress(round), may_read(member, round)
-    scores = calibration_scores(round) if round.is_calibration and has_sight else {}
+    scores = calibration_scores(round, member) if round.is_calibration and has_sight else {}
     working = [row.rater.pk for row in progress.raters if not row.finished_at or row.rater.is_expert]
     return {
         "progress": progress,

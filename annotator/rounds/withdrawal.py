@@ -4,11 +4,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotator.models import Assignment, Mark, RoundSession, Submission, Suggestion
-from annotator.reader.answers import StoredAnswer
+from annotator.models.ratings import StoredAnswer
 from annotator.rounds.assigning import hand_back
 from annotator.rounds.locks import hold_round
 from ingest.models import Source, Turn
-from ingest.sources.queries import sessions_extended_by, turns_from
+from ingest.sources.queries import turns_from
+from ingest.withdrawn import sessions_extended_by
 
 NO_QUOTE = {"quote": "", "quote_side": "", "quote_start": None, "quote_end": None}
 

@@ -1,7 +1,7 @@
 from django.db.models import Max
 
+from annotator.labels.blindness import blind_rounds
 from annotator.models import Round
-from annotator.rounds.blindness import blind_rounds
 from annotator.rounds.progress import own_progress
 from annotator.rounds.queries import own_assignments, rounds_to_join
 from workspace.models import Member

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from corpus.files import statements
-from corpus.files.disclosure import Disclosure
+from corpus.contents import statements
+from corpus.contents.disclosure import Disclosure
 from corpus.files.tables import MOST_WORKBOOK_ROWS, WORKBOOK, Table, fit_a_workbook
 from corpus.report.sections import positives_table, sources_table
 from corpus.splits.stratify import SPLITS

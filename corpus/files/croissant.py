@@ -5,9 +5,9 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
-from corpus.files import statements
+from corpus.contents import statements
+from corpus.contents.disclosure import Disclosure
 from corpus.files.columns import Column
-from corpus.files.disclosure import Disclosure
 from corpus.files.tables import Table
 
 _CROISSANT_TERMS = (

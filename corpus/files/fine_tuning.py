@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from corpus.files.disclosure import Shown
-from corpus.releases.records import as_text, codes_in, is_settled
+from corpus.contents.disclosure import Shown
+from corpus.contents.records import as_text, codes_in, is_settled
 from smellsort.codebook import Codebook
 from smellsort.codebook.lineage import State
 

@@ -10,9 +10,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import IO, Any
 
+from corpus.contents.disclosure import Disclosure
 from corpus.files.card import dataset_card
 from corpus.files.croissant import croissant
-from corpus.files.disclosure import Disclosure
 from corpus.files.tables import Table, write_tables
 from corpus.models import Edition, Release
 from corpus.report.documents import report_files

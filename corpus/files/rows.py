@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from corpus.contents.disclosure import Disclosure, Shown
+from corpus.contents.records import TurnRecord, codes_in, is_settled
 from corpus.files.columns import code_column
-from corpus.files.disclosure import Disclosure, Shown
-from corpus.releases.records import TurnRecord, codes_in, is_settled
 from smellsort.codebook.lineage import State
 
 Row = dict[str, Any]

@@ -8,11 +8,11 @@ from typing import Any
 
 import orjson
 
+from corpus.contents.disclosure import Disclosure
+from corpus.contents.records import as_text
 from corpus.files import columns, fine_tuning
 from corpus.files.columns import Column
-from corpus.files.disclosure import Disclosure
 from corpus.files.rows import Row, table_rows
-from corpus.releases.records import as_text
 from corpus.splits.stratify import SPLITS
 from smellsort.tables import write_csv, write_xlsx
 

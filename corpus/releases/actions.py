@@ -6,15 +6,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator.labels.blindness import require_sight
 from annotator.models import Round
-from annotator.rounds.blindness import require_sight
+from corpus.contents.gathering import Gathering, version_of
+from corpus.contents.options import Options
+from corpus.contents.records import as_text, erase_words, parse_record
+from corpus.contents.terms import WITHDRAWN
 from corpus.models import Release, ReleasedConversation
-from corpus.releases.gathering import Gathering, version_of
-from corpus.releases.options import Options
 from corpus.releases.planning import make_plan
 from corpus.releases.queries import ARCHIVE_JOB, FREEZE_JOB, release_jobs
-from corpus.releases.records import as_text, erase_words, parse_record
-from corpus.releases.terms import WITHDRAWN
 from ingest.models import Source
 from ingest.sources.queries import conversations_touched
 from smellsort.errors import InputError
@@ -27,7 +27,7 @@ from workspace.web.navigation import project_url
 def preview_release(*, actor: Member, rounds: Sequence[Round], options: Options) -> dict[str, Any]:
     """The counts that freezing would give now, with each code's positives in each split. It stores nothing."""
     _check_rounds(actor, rounds)
-    gathering = Gathering(rounds, options.repeats)
+    gathering = Gathering(rounds, options.repeats, actor)
     return make_plan(gathering, gathering, options).counts
 
 

@@ -10,14 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.models import Round
+from corpus.contents.options import Options, RepeatRule
 from corpus.models import Release, ReleaseArchive
 from corpus.releases import actions
 from corpus.releases.downloads import archive_download, report_download
-from corpus.releases.options import Options, RepeatRule
 from corpus.releases.queries import visible_releases
-from smellsort.errors import InputError
+from smellsort.ranges import SEED
 from workspace.jobs.api import JobSerializer
 from workspace.models import Role
+from workspace.web.ids import all_chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
@@ -39,13 +40,13 @@ class ReleaseSerializer(serializers.ModelSerializer):
 
 
 class NewReleaseSerializer(serializers.Serializer):
-    rounds = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**31), max_length=500)
+    rounds = serializers.ListField(child=id_field(), max_length=500)
     name = serializers.CharField(required=False, allow_blank=True)
     repeats = serializers.ChoiceField(RepeatRule.choices, required=False)
     shares = serializers.ListField(
         child=serializers.IntegerField(), required=False, help_text="Percent for train, validation and test."
     )
-    seed = serializers.IntegerField(required=False)
+    seed = serializers.IntegerField(required=False, **SEED.bounds)
     unmasked = serializers.BooleanField(required=False)
     restricted_text = serializers.BooleanField(required=False)
     creator = serializers.CharField(required=False, allow_blank=True)
@@ -63,10 +64,8 @@ class ReleaseApi(ProjectApi):
 
     def wanted(self) -> tuple[list[Round], str, Options]:
         fields: dict[str, Any] = self.parse(NewReleaseSerializer)
-        ids, name = set(fields.pop("rounds")), fields.pop("name", "")
-        rounds = list(self.project.rounds.filter(pk__in=ids))
-        if missing := ids - {round.pk for round in rounds}:
-            raise InputError(f"This project has no round with the id {min(missing)}.")
+        rounds = all_chosen(self.project.rounds, fields.pop("rounds"), "round")
+        name = fields.pop("name", "")
         return rounds, name, Options(**fields)
 
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.http import Http404, HttpResponseBase
 
-from corpus.files.disclosure import Disclosure
+from corpus.contents.disclosure import Disclosure
 from corpus.models import Edition, Release
 from corpus.report.documents import report_files
 from smellsort.errors import RefusedError

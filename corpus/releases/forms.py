@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from annotator.agreement.queries import rounds_in_sight
+from annotator.labels.blindness import rounds_in_sight
 from annotator.models import Round
-from corpus.releases.options import Options, RepeatRule
+from corpus.contents.options import Options, RepeatRule
 from workspace.models import Member
 from workspace.web.forms import FoldedForm
 

@@ -9,15 +9,16 @@ from typing import IO, Any
 from django.db.models import Q
 from django.utils import timezone
 
+from annotator.labels.blindness import OPERATOR
 from annotator.models import Round
+from corpus.contents.gathering import Gathered, Gathering
+from corpus.contents.options import Options
+from corpus.contents.records import Record, as_text, parse_record
 from corpus.models import Release, ReleasedConversation
-from corpus.releases.gathering import Gathered, Gathering
 from corpus.releases.manifest import circumstances, identity
-from corpus.releases.options import Options
 from corpus.releases.planning import Plan, make_plan
 from corpus.releases.pseudonyms import Pseudonyms, pseudonymise
 from corpus.releases.queries import releases
-from corpus.releases.records import Record, as_text, parse_record
 from smellsort.errors import RefusedError
 from workspace.audit.actions import record as log
 from workspace.jobs.run import JobRun
@@ -66,7 +67,7 @@ def freeze(run: JobRun, rounds: Sequence[Round], name: str, options: Options) ->
 def _attempt(run: JobRun, spool: _Spool, rounds: Sequence[Round], name: str, options: Options) -> Release | None:
     """None if another release or a withdrawal came between, which the splits and the quotes must respect."""
     began_at = _epoch(run.project)
-    gathering = Gathering(rounds, options.repeats)
+    gathering = Gathering(rounds, options.repeats, OPERATOR)
     plan = make_plan(gathering, spool.filled_from(gathering, run), options)
     if not plan.counts["turns"] + plan.counts["unresolved"]:
         raise RefusedError("There is nothing to release yet: no session of these rounds has all its ratings.")

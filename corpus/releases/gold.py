@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from corpus.contents.reading import released_conversations
+from corpus.contents.records import TurnRecord
+from corpus.contents.terms import WITHDRAWN
 from corpus.models import Release
-from corpus.releases.queries import released_conversations
-from corpus.releases.records import TurnRecord
-from corpus.releases.terms import WITHDRAWN
 from smellsort.codebook.lineage import State
 from smellsort.detection.gold import Cell, GoldSession
 

@@ -5,14 +5,13 @@ from typing import Any
 
 from django.core.files import File
 
+from corpus.contents.options import Options
 from corpus.files.folder import pack, write_edition
 from corpus.models import Edition, Release, ReleaseArchive
 from corpus.releases.freezing import freeze
-from corpus.releases.options import Options
 from corpus.releases.queries import ARCHIVE_JOB, FREEZE_JOB, releases
 from smellsort.errors import RefusedError
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 
 @job_kind(FREEZE_JOB)

@@ -7,13 +7,14 @@ from typing import Any
 from django.db.models import Max
 
 from annotator.adjudication.queue import finished_items
-from annotator.adjudication.states import submitted
-from annotator.models import Round, Verdict
-from corpus.releases.gathering import Gathering, version_of
-from corpus.releases.options import Options
+from annotator.labels.blindness import OPERATOR
+from annotator.labels.queries import submitted, visible_verdicts
+from annotator.models import Round
+from corpus.contents.gathering import Gathering, version_of
+from corpus.contents.options import Options
+from corpus.contents.records import Record
+from corpus.contents.terms import strictest, terms_of
 from corpus.releases.planning import Plan
-from corpus.releases.records import Record
-from corpus.releases.terms import strictest, terms_of
 from corpus.report.parts import Part
 from ingest.models import Conversation, Source
 from smellsort.codebook.json_file import to_document
@@ -90,7 +91,6 @@ def _example_terms(gathering: Gathering) -> dict[str, str]:
 
 def _day_of_last_label(rounds: list[Round]) -> str:
     times = [submitted(round).aggregate(last=Max("submitted_at"))["last"] or round.created_at for round in rounds]
-    verdict = Verdict.objects.filter(item__round__in=rounds, withdrawn_at=None).aggregate(last=Max("created_at"))[
-        "last"
-    ]
+    verdicts = visible_verdicts(rounds[0].project, OPERATOR).filter(item__round__in=rounds)
+    verdict = verdicts.aggregate(last=Max("created_at"))["last"]
     return max([*times, verdict] if verdict else times).date().isoformat()

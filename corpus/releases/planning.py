@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from corpus.contents.gathering import Gathered, Gathering
+from corpus.contents.options import Options
+from corpus.contents.records import Record, codes_in, is_settled
 from corpus.models import ReleasedConversation
-from corpus.releases.gathering import Gathered, Gathering
-from corpus.releases.options import Options
-from corpus.releases.records import Record, codes_in, is_settled
 from corpus.splits.fingerprints import fingerprints
 from corpus.splits.stratify import SPLITS, TURNS, Unit, assign_splits
 from smellsort.codebook.lineage import State

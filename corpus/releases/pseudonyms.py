@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from corpus.releases.records import Record, as_text, marks_of
+from corpus.contents.records import Record, as_text, marks_of
 from workspace.models import Member
 
 

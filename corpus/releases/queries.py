@@ -1,26 +1,14 @@
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from django.db.models import QuerySet
 
+from annotator.labels.blindness import hidden_rounds
 from annotator.models import Round
-from annotator.rounds.blindness import hidden_rounds
+from corpus.contents.terms import strictest, terms_of
 from corpus.models import Release
-from corpus.releases.records import Record, parse_record
-from corpus.releases.terms import strictest, terms_of
 from ingest.models import Source
-from smellsort import chat
 from smellsort.errors import InputError
 from workspace.models import Job, Member, Project
 
 FREEZE_JOB, ARCHIVE_JOB = "corpus.freeze", "corpus.archive"
-_CONVERSATIONS_AT_ONCE = 50
-
-
-class Released(NamedTuple):
-    record: Record
-    split: str
-    conversation: chat.Conversation
 
 
 def releases(project: Project) -> QuerySet[Release]:
@@ -42,14 +30,6 @@ def rounds_named(project: Project, names: list[str]) -> list[Round]:
 
 def release_jobs(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(kind__in=(FREEZE_JOB, ARCHIVE_JOB), in_foreground=False)
-
-
-def released_conversations(release: Release) -> Iterator[Released]:
-    """In the release's order, a few at a time."""
-    rows = release.conversations.select_related("conversation").prefetch_related("conversation__turns")
-    for start in range(0, release.conversations.count(), _CONVERSATIONS_AT_ONCE):
-        for row in rows.filter(position__gte=start, position__lt=start + _CONVERSATIONS_AT_ONCE).order_by("position"):
-            yield Released(parse_record(row.record_json), row.split, row.conversation.as_chat())
 
 
 def tightened_sources(release: Release) -> list[Source]:

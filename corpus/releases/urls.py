@@ -2,10 +2,6 @@ from django.urls import path
 
 from corpus.releases import api as rest
 from corpus.releases import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.LABELS, 40, "Releases", "release-list", Role.EXPERT)]
 
 pages = [
     path("releases/", views.release_list, name="release-list"),

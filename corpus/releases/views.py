@@ -1,13 +1,13 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from corpus.files import statements
-from corpus.files.disclosure import Disclosure
+from corpus.contents import statements
+from corpus.contents.disclosure import Disclosure
+from corpus.contents.options import typed_options
 from corpus.models import Edition
 from corpus.releases import actions
 from corpus.releases.downloads import archive_download, report_download
 from corpus.releases.forms import ReleaseForm
-from corpus.releases.options import typed_options
 from corpus.releases.queries import FREEZE_JOB, release_jobs, tightened_sources, visible_releases
 from corpus.report.sections import sources_table
 from workspace.models import Job, Member, Role

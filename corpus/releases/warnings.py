@@ -1,5 +1,5 @@
-from corpus.files import statements
-from corpus.files.disclosure import Disclosure
+from corpus.contents import statements
+from corpus.contents.disclosure import Disclosure
 from corpus.models import Edition, Release
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.template.loader import render_to_string
 
-from corpus.files.disclosure import Disclosure
+from corpus.contents.disclosure import Disclosure
 from corpus.report.parts import Listing, Part, Table
 from corpus.report.sections import sections
 from smellsort.tables import markdown_escape

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from annotator.models import Round
-from corpus.releases.gathering import version_of
-from corpus.releases.records import Record
+from corpus.contents.gathering import version_of
+from corpus.contents.records import Record
 from corpus.report.parts import Part, Table, table
 from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measure_label
 from smellsort.agreement.report import as_json

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Count, Max, Min, QuerySet
 
-from annotator.adjudication.states import submitted
+from annotator.labels.queries import submitted
 from annotator.models import Round, Suggestion
 from corpus.report.parts import Listing, Part
 from ingest.sessions.queries import MODEL_JOB

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from annotator.adjudication.queue import finished_items
-from annotator.adjudication.states import submitted
-from annotator.models import Round, Verdict
-from annotator.rounds.blindness import sighted_raters
-from corpus.releases.gathering import version_of
+from annotator.labels.blindness import OPERATOR, sighted_raters
+from annotator.labels.queries import submitted, visible_verdicts
+from annotator.models import Round
+from corpus.contents.gathering import version_of
 from corpus.report.parts import Part, table
 from smellsort.plurals import counted
 from workspace.models import Member, Role
@@ -73,7 +73,7 @@ def _independence(round: Round) -> str:
 def verdicts(rounds: Sequence[Round]) -> Part:
     paragraphs = []
     for round in rounds:
-        given = Verdict.objects.filter(item__round=round, withdrawn_at=None, by_majority=False)
+        given = visible_verdicts(round.project, OPERATOR).filter(item__round=round, by_majority=False)
         if experts := set(given.values_list("expert", flat=True)):
             also_rated = len(experts & set(submitted(round).values_list("rater", flat=True)))
             paragraphs.append(

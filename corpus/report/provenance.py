@@ -1,6 +1,6 @@
 """The parts of the report that come from the project's records. They are frozen with the release."""
 
-from corpus.releases.gathering import Gathering
+from corpus.contents.gathering import Gathering
 from corpus.report import of_data, of_models, of_rounds, of_taxonomy
 from corpus.report.parts import Part
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from annotator.adjudication.states import Settlement
-from corpus.files import statements
-from corpus.files.disclosure import Disclosure
-from corpus.releases.options import REPEAT_RULES, RepeatRule
+from annotator.labels.states import Settlement
+from corpus.contents import statements
+from corpus.contents.disclosure import Disclosure
+from corpus.contents.options import REPEAT_RULES, RepeatRule
 from corpus.report.parts import Part, Table, table
 from corpus.splits.stratify import SPLITS
 from smellsort.codebook.lineage import State

@@ -5,12 +5,12 @@ from detectors.evaluations.queries import gold_for
 from detectors.evaluations.scoring import score
 from detectors.loading import check_choice, described, detector_for, idle_client, plan_for, sources_of
 from detectors.models import Evaluation
-from detectors.training.actions import check_seed
 from smellsort.detection import DetectorProfile
 from smellsort.detection.gold import refuse_if_trained_on
 from smellsort.detection.predictions import read_predictions
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
+from smellsort.ranges import SEED
 from taxonomy.versions.queries import codebook_of
 from workspace.audit.actions import record
 from workspace.endpoints.actions import allow_sending
@@ -90,7 +90,7 @@ def delete_evaluation(*, actor: Member, evaluation: Evaluation) -> None:
 
 def _check(evaluation: Evaluation) -> None:
     evaluation.version = evaluation.release.version
-    check_seed(evaluation.seed)
+    SEED.checked(evaluation.seed)
     if evaluation.folds is None:
         check_choice(evaluation)
         profile = detector_for(evaluation, idle_client(evaluation)).profile

@@ -11,13 +11,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.releases.queries import visible_releases
-from detectors.choosing import DetectorChoiceSerializer, chosen, from_request, id_field
+from detectors.choosing import DetectorChoiceSerializer, from_request
 from detectors.evaluations import actions, queries, scoring
 from detectors.models import Evaluation, Mistake
-from detectors.training.actions import MAX_SEED
+from smellsort.ranges import SEED
 from workspace.endpoints.api import PlanSerializer
 from workspace.endpoints.forms import cap_from
 from workspace.models import Role
+from workspace.web.ids import chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
@@ -42,7 +43,7 @@ class NewEvaluationSerializer(DetectorChoiceSerializer):
     folds = serializers.IntegerField(
         min_value=2, max_value=actions.MAX_FOLDS, required=False, help_text="Cross-validates `learned`."
     )
-    seed = serializers.IntegerField(min_value=0, max_value=MAX_SEED, default=1)
+    seed = serializers.IntegerField(default=1, **SEED.bounds)
 
 
 class PredictionsSerializer(serializers.Serializer):

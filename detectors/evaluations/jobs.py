@@ -9,8 +9,7 @@ from smellsort.detection import Detection, DetectorProfile
 from smellsort.detection.gold import GoldSession
 from smellsort.errors import RefusedError
 from taxonomy.versions.queries import codebook_of
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 
 @job_kind(JOB)

@@ -42,15 +42,14 @@ def printed(evaluation: Evaluation) -> tuple[list[str], list[list[Any]]]:
 
 def spreadsheet(evaluation: Evaluation) -> tuple[list[str], Iterator[list[Any]]]:
     counts = ["support", "hits", "false_alarms", "misses", "unscored"]
-    limits = [f"{name}{suffix}" for name in FIGURES for suffix in ("", "_low", "_high")]
     rows = (
         [part, row["key"] or "micro", row["not_covered"], *(row[name] for name in counts)]
-        + [figure.get(key) for figure in row["figures"] for key in ("value", "low", "high")]
+        + [cell for figure in row["figures"] for cell in Estimate(**figure).cells]
         for part in ("headline", "all")
         if evaluation.result[part]
         for row in score_rows(evaluation, part)
     )
-    return ["sessions", "smell", "not_covered", *counts, *limits], rows
+    return ["sessions", "smell", "not_covered", *counts, *Estimate.columns(*FIGURES)], rows
 
 
 def shown(figure: dict[str, Any]) -> str:

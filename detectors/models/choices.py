@@ -10,7 +10,7 @@ class TrainedModel(models.Model):
     name = models.CharField(max_length=100)
     release = models.ForeignKey(Release, models.RESTRICT, related_name="+")
     live = models.BooleanField(default=False, help_text="It never looks at later turns.")
-    seed = models.PositiveIntegerField(default=1)
+    seed = models.BigIntegerField(default=1)
     job = models.ForeignKey(Job, models.RESTRICT, null=True, blank=True, related_name="+")
     content = models.TextField(blank=True, help_text="The saved model, which holds no chat text.")
     codes = models.JSONField(default=list, blank=True, help_text="What was learned of each code; empty until then.")

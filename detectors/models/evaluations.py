@@ -18,7 +18,7 @@ class Evaluation(DetectorChoice):
     release = models.ForeignKey(Release, models.RESTRICT, related_name="+")
     split = models.CharField(max_length=10, choices=Split, default=Split.TEST)
     folds = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Set for a cross-validation.")
-    seed = models.PositiveIntegerField(default=1)
+    seed = models.BigIntegerField(default=1)
     file_name = models.CharField(max_length=200, blank=True, help_text="Set for a file of predictions.")
     result = models.JSONField(default=dict, blank=True)
     answers = models.JSONField(default=dict, blank=True, help_text="What was judged and found, without any text.")

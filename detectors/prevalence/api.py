@@ -5,7 +5,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from detectors.choosing import chosen, id_field
 from detectors.prevalence.files import FORMATS, table_file
 from detectors.prevalence.queries import countable_rounds
 from detectors.prevalence.table import Question, prevalence_table
@@ -13,6 +12,7 @@ from detectors.prevalence.units import GROUPINGS
 from detectors.runs.queries import finished_runs
 from workspace.models import Role
 from workspace.web.downloads import download
+from workspace.web.ids import chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
@@ -38,7 +38,7 @@ class PrevalenceApi(ProjectApi):
         file_format = data.pop("file", None)
         data["round"] = chosen(countable_rounds(self.member), data.get("round"), "labelling round")
         data["run"] = chosen(finished_runs(self.member), data.get("run"), "finished run")
-        table = prevalence_table(Question(**data))
+        table = prevalence_table(Question(**data), self.member)
         if file_format:
             return download(table_file(table, file_format), f"prevalence.{file_format}")
         return Response(table.as_json())

@@ -22,20 +22,16 @@ def table_file(table: Table, file_format: str) -> bytes | str:
 
 def _csv(table: Table) -> bytes:
     figures = ["raw", "difference", *(["corrected", "corrected_difference"] if table.is_corrected else [])]
-    limits = [f"{name}{suffix}" for name in ("prevalence", *figures[1:]) for suffix in ("", "_low", "_high")]
+    limits = Estimate.columns("prevalence", *figures[1:])
     rows = [
         [row.key, table.question.unit, group, cell.count, cell.judged, table.compared_with if place else ""]
-        + [number for name in figures for number in _numbers(getattr(cell, name))]
+        + [number for name in figures for number in (getattr(cell, name) or Estimate(None)).cells]
         + [" ".join(table.warnings)]
         for row in table.rows
         for place, (group, cell) in enumerate(zip(table.columns, row.cells, strict=True))
     ]
     headers = ["smell", "unit", table.question.by, "count", "judged", "compared_with", *limits, "warnings"]
     return csv_bytes(headers, rows)
-
-
-def _numbers(estimate: Estimate | None) -> tuple[float | None, ...]:
-    return (estimate.value, estimate.low, estimate.high) if estimate else (None, None, None)
 
 
 def _latex(table: Table) -> str:

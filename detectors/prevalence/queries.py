@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from annotator.agreement.queries import rounds_in_sight
+from annotator.labels.blindness import rounds_in_sight
 from annotator.models import Round
 from workspace.models import Member
 

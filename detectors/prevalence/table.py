@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from annotator.adjudication.states import is_model_only
+from annotator.labels.blindness import Viewer
+from annotator.labels.queries import is_model_only
 from annotator.models import Round
 from detectors.models import Run
 from detectors.prevalence import units
@@ -87,8 +88,7 @@ class Table:
         return head | {"compared_with": self.compared_with, "codes": codes}
 
 
-def prevalence_table(question: Question) -> Table:
-    """The caller has checked that the viewer may read the round."""
+def prevalence_table(question: Question, viewer: Viewer) -> Table:
     run, round = question.run, question.round
     basis = run or round
     if basis is None:
@@ -97,7 +97,7 @@ def prevalence_table(question: Question) -> Table:
     names = _code_names(question)
     codes, warnings = list(names), _label_warnings(round) if round else []
     observed = units.detected(run, codes) if run else {}
-    labels = units.labelled(round, codes) if round else {}
+    labels = units.labelled(round, viewer, codes) if round else {}
     if question.unit == "session":
         observed, labels = units.per_session(observed), units.per_session(labels)
     errors = None

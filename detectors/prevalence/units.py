@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from annotator.adjudication.queue import finished_items
-from annotator.adjudication.states import turn_states
+from annotator.labels.blindness import Viewer
+from annotator.labels.queries import turn_states
 from annotator.models import Round
 from detectors.models import Run
 from detectors.runs.queries import covered_codes
@@ -44,7 +45,7 @@ class Observed(NamedTuple):
 Observations = dict[int, Observed]
 
 
-def labelled(round: Round, codes: Sequence[str]) -> Observations:
+def labelled(round: Round, viewer: Viewer, codes: Sequence[str]) -> Observations:
     """Of the sessions that have all their ratings. A disputed turn counts as not judged."""
     chances = _chances(round.sample)
     for session, replaced in (
@@ -52,7 +53,7 @@ def labelled(round: Round, codes: Sequence[str]) -> Observations:
     ):
         chances.setdefault(session, chances.get(replaced, 1.0))
     observations = {}
-    for item, states in groupby(turn_states(round, items=finished_items(round)), key=lambda state: state.item):
+    for item, states in groupby(turn_states(round, viewer, items=finished_items(round)), key=lambda state: state.item):
         session, by_number = item.session, {state.number: state.states for state in states}
         rows = [by_number.get(number, {}) for number in session.turn_numbers]
         values = np.array([[_VALUES.get(row.get(code, State.NOT_ASSESSED), np.nan) for code in codes] for row in rows])

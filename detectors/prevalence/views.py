@@ -22,7 +22,7 @@ def prevalence(request: HttpRequest, member: Member) -> HttpResponseBase:
     context: dict[str, object] = {"form": form}
     if form.has_choices and form.is_valid():
         with errors_shown_on(form):
-            table = prevalence_table(Question(**form.cleaned_data))
+            table = prevalence_table(Question(**form.cleaned_data), member)
             if (file_format := request.GET.get("format", "")) in FORMATS:
                 return download(table_file(table, file_format), f"prevalence-by-{table.question.by}.{file_format}")
             form.offer_references(table.groups)

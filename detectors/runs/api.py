@@ -8,14 +8,16 @@ from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from detectors.choosing import DetectorChoiceSerializer, chosen, from_request, id_field
+from detectors.choosing import DetectorChoiceSerializer, from_request
 from detectors.models import Run, StoredFinding
 from detectors.runs import actions, queries
 from detectors.runs.leads import Favour, draw_targeted_sample, suggest_to_round
+from smellsort.ranges import SEED
 from taxonomy.versions.queries import published_versions
 from workspace.endpoints.api import PlanSerializer
 from workspace.endpoints.forms import cap_from
 from workspace.models import Role
+from workspace.web.ids import chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
@@ -70,7 +72,7 @@ class TargetedSampleSerializer(serializers.Serializer):
     size = serializers.IntegerField(min_value=1, max_value=100_000)
     favour = serializers.ChoiceField(Favour.choices, default=Favour.LIKELY, write_only=True)
     code = serializers.CharField(max_length=100, default="", allow_blank=True, write_only=True)
-    seed = serializers.IntegerField(min_value=0, max_value=2**31, default=1)
+    seed = serializers.IntegerField(default=1, **SEED.bounds)
 
 
 class RunSuggestionsSerializer(serializers.Serializer):

@@ -14,8 +14,7 @@ from ingest.models import Session
 from smellsort.detection import Detection
 from smellsort.encoding import storable
 from smellsort.errors import RefusedError
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 PART = "detectors.run_part"
 SESSIONS_A_PART = 2000

@@ -2,10 +2,6 @@ from django.urls import path
 
 from detectors.runs import api as rest
 from detectors.runs import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.MODELS, 10, "Detectors", "detector-list", Role.EXPERT)]
 
 pages = [
     path("detectors/", views.detector_list, name="detector-list"),

@@ -5,7 +5,8 @@ from django.db.models import RestrictedError
 
 from corpus.models import Release
 from detectors.models import TrainedModel
-from smellsort.errors import InputError, RefusedError
+from smellsort.errors import RefusedError
+from smellsort.ranges import SEED
 from workspace.audit.actions import record
 from workspace.jobs.actions import enqueue
 from workspace.models import Member
@@ -13,7 +14,6 @@ from workspace.names import checked_name
 from workspace.web.navigation import project_url
 
 JOB = "detectors.train"
-MAX_SEED = 2**31 - 1
 
 
 @transaction.atomic
@@ -28,7 +28,7 @@ def start_training(
 ) -> TrainedModel:
     """An attempt under the same name that failed or was killed is taken over."""
     project = release.project
-    check_seed(seed)
+    SEED.checked(seed)
     taken = set(project.trained_models.filter(trained_at__isnull=False).values_list("name", flat=True))
     name = checked_name(name, "model") if name else next(f"model-{n}" for n in count(1) if f"model-{n}" not in taken)
     earlier = project.trained_models.filter(name=name).first()
@@ -57,8 +57,3 @@ def delete_model(*, actor: Member, model: TrainedModel) -> None:
     except RestrictedError:
         raise RefusedError("Runs or evaluations used this model. Delete them first.") from None
     record(project=model.project, actor=actor, action="detector.model_deleted", summary=f"Deleted the model “{model}”")
-
-
-def check_seed(seed: int) -> None:
-    if not 0 <= seed <= MAX_SEED:
-        raise InputError(f"The seed must lie between 0 and {MAX_SEED}.")

@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.releases.queries import visible_releases
-from detectors.choosing import chosen, id_field
 from detectors.models import TrainedModel
 from detectors.training import actions
 from detectors.training.queries import trained_models, usable_models
+from smellsort.ranges import SEED
 from workspace.models import Role
 from workspace.web.downloads import download
+from workspace.web.ids import chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
@@ -29,7 +30,7 @@ class NewTrainedModelSerializer(serializers.Serializer):
     release = id_field()
     name = serializers.CharField(max_length=100, default="", allow_blank=True)
     live = serializers.BooleanField(default=False)
-    seed = serializers.IntegerField(min_value=0, max_value=actions.MAX_SEED, default=1)
+    seed = serializers.IntegerField(default=1, **SEED.bounds)
 
 
 class ModelApi(ProjectApi):

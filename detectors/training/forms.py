@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 
 from corpus.releases.queries import visible_releases
-from detectors.choosing import LIVE_HELP
 from workspace.models import Member
+
+LIVE_HELP = "The user's next message is evidence too, but a detector that works during a chat never has it."
 
 
 def release_field(member: Member) -> forms.Field:

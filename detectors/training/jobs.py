@@ -6,8 +6,7 @@ from corpus.releases.gold import gold_sessions
 from detectors.training.actions import JOB
 from smellsort.errors import RefusedError
 from taxonomy.versions.queries import codebook_of
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 
 @job_kind(JOB)

@@ -27,6 +27,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Census:
+    key: str  # Changes whenever a kept count may be out of date.
     cells: list[Cell]
     withdrawn_sources: set[int]
     simulated_sources: set[int]
@@ -73,29 +74,29 @@ class Census:
 
 
 def census_of(project: Project, *, fresh: bool = False) -> Census:
-    key = _cache_key(project, "census")
+    key = _cache_key(project)
     census = None if fresh else cache.get(key)
     if census is None:
-        census = _take(project)
+        census = _take(project, key)
         if census.conversations >= KEEP_FROM_CONVERSATIONS:
             cache.set(key, census, KEEP_SECONDS)
     return census
 
 
-def kept_count(project: Project, census: Census, name: str, rows: QuerySet[Any]) -> int:
+def kept_count(census: Census, name: str, rows: QuerySet[Any]) -> int:
     """A count that only one page needs, kept on the same terms as the census."""
     if census.conversations < KEEP_FROM_CONVERSATIONS:
         return rows.count()
-    return cache.get_or_set(_cache_key(project, name), rows.count, KEEP_SECONDS) or 0
+    return cache.get_or_set(f"{census.key}:{name}", rows.count, KEEP_SECONDS) or 0
 
 
-def _cache_key(project: Project, name: str) -> str:
+def _cache_key(project: Project) -> str:
     ended = project.jobs.filter(parent=None).aggregate(at=Max("finished_at"))["at"]
     event = Event.objects.filter(project=project).order_by("-pk").values_list("pk", flat=True).first()
-    return f"{name}:{project.pk}:{ended and ended.timestamp()}:{event}"
+    return f"census:{project.pk}:{ended and ended.timestamp()}:{event}"
 
 
-def _take(project: Project) -> Census:
+def _take(project: Project, key: str) -> Census:
     sources = dict(project.sources.values_list("pk", "withdrawn_at"))
     withdrawn = {pk for pk, at in sources.items() if at}
     simulated = set(project.sources.filter(is_simulated=True).values_list("pk", flat=True))
@@ -110,6 +111,7 @@ def _take(project: Project) -> Census:
     for listed, _, count in kinds:
         languages.update(dict.fromkeys(listed, count))
     return Census(
+        key=key,
         cells=[Cell(*row) for row in cells.annotate(n=Count("*"))],
         withdrawn_sources=withdrawn,
         simulated_sources=simulated,

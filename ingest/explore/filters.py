@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from ingest.explore.index import Window, index_of
 from ingest.explore.terms import parse_query
 from ingest.models import Conversation, Session, Turn
-from ingest.sources.queries import sessions_extended_by
+from ingest.withdrawn import sessions_extended_by, withdrawn_sources
 from workspace.models import Project
 
 
@@ -63,7 +63,7 @@ def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
         unwanted |= Q(is_simulated=True)
     if left_out := list(project.sources.filter(unwanted).values_list("pk", flat=True)):
         sessions = sessions.exclude(conversation__source__in=left_out)
-        sessions = sessions.exclude(pk__in=sessions_extended_by(project.sources.exclude(withdrawn_at=None)))
+        sessions = sessions.exclude(pk__in=sessions_extended_by(withdrawn_sources(project.pk)))
     if filters.query or filters.source is not None or filters.model or filters.language or filters.simulated:
         sessions = sessions.filter(conversation__in=_by_conversation(project, filters, None))
     return sessions.filter(_uses(filters.programming_language)) if filters.programming_language else sessions

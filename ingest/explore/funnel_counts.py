@@ -1,11 +1,16 @@
 """The funnel: every count from the records read to the sessions sampled."""
 
 from dataclasses import dataclass
+from typing import cast
+
+from django.dispatch import Signal
 
 from ingest.explore.census import census_of
 from ingest.models import SampledSession
-from workspace.features import feature_modules
 from workspace.models import Project
+
+# Sent with `project`. Each receiver returns the steps that its feature adds after the sample.
+funnel_requested = Signal()
 
 
 @dataclass(frozen=True)
@@ -19,10 +24,7 @@ class FunnelStep:
 
 
 def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
-    """Losses of nothing are left out. A later feature adds its steps with `funnel_steps` in a `funnel` module.
-
-    In a large project the counts may be a minute old, unless they are asked for `fresh`.
-    """
+    """Losses of nothing are left out. In a large project the counts may be a minute old, unless `fresh` is set."""
     census = census_of(project, fresh=fresh)
     reports = list(project.sources.values_list("skipped", "duplicates", "extended"))
     skipped, duplicates, extended = (sum(report[at] for report in reports) for at in range(3))
@@ -45,6 +47,7 @@ def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
         FunnelStep("simulated", "Simulated", simulated, is_loss=True),
         FunnelStep("multi_turn", "Multi-turn coding sessions", multi_turn - simulated),
         FunnelStep("sampled", "Sessions sampled", sampled),
-        *(step for module in feature_modules("funnel") for step in module.funnel_steps(project)),
     ]
+    for _, later in funnel_requested.send(Project, project=project):
+        steps += cast(list[FunnelStep], later)
     return [step for step in steps if step.count > 0 or not step.is_loss]

@@ -1,8 +1,7 @@
 from typing import Any
 
 from ingest.explore import indexing
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 
 @job_kind(indexing.KIND)

@@ -15,6 +15,7 @@ from ingest.explore.terms import parse_query
 from ingest.models import Conversation, Session, Turn
 from workspace.models import Project
 
+PAGE_SIZE = 30
 COUNT_UP_TO = 1000
 _CONTEXT = 90
 _WIDER = 20

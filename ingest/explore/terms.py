@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from smellsort.scripts import HANGUL, UNSPACED
+
 MAX_TERMS = 12
 MAX_WORD_CHARACTERS = 100
 # Chinese, Japanese and Thai have no spaces. Each character is a word, and a query for several is a phrase.
-_UNSPACED = (
-    "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff"
-)
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_UNSPACED_RUN = re.compile(rf"(?:(?=[^\W\d])[{UNSPACED}{HANGUL}])+")
 _SIGNED = {"c++": "cplusplus", "c#": "csharp", "f#": "fsharp"}
 _SIGNED_NAME = re.compile(r"(?<![^\W_])(?:c\+\+|[cf]#)")
 _WORD = re.compile(r"[^\W_]+")

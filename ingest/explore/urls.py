@@ -2,10 +2,6 @@ from django.urls import path
 
 from ingest.explore import api as rest
 from ingest.explore import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.DATA, 20, "Conversations", "conversation-list", Role.EXPERT)]
 
 pages = [
     path("conversations/", views.conversation_list, name="conversation-list"),

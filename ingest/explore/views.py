@@ -9,7 +9,7 @@ from ingest.explore.dumps import dump_download
 from ingest.explore.forms import FilterForm
 from ingest.explore.index import Window
 from ingest.explore.indexing import indexing_job
-from ingest.explore.listing import listed, match_count, matches, query_pattern
+from ingest.explore.listing import PAGE_SIZE, listed, match_count, matches, query_pattern
 from ingest.models import Split, Turn
 from smellsort.chat import turn_ranges
 from workspace.models import Member, Role
@@ -17,7 +17,6 @@ from workspace.web.access import project_page
 from workspace.web.navigation import project_url
 from workspace.web.paging import page_of
 
-PAGE_SIZE = 30
 TURNS_A_PAGE = 200
 
 

@@ -51,3 +51,6 @@ class AuditAnswer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["auditor", "item"], name="audit_answer_once")]
+
+    def __str__(self) -> str:
+        return self.get_finding_display()

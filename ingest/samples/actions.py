@@ -11,11 +11,11 @@ from ingest.samples.frames import frame_in_words, frame_of
 from smellsort import sampling
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
+from smellsort.ranges import SEED
 from workspace.audit.actions import record
 from workspace.models import Member, Project
 from workspace.names import checked_name
 
-MAX_SEED = 2**53  # JSON readers lose digits beyond it.
 MULTI_TURN = Filters(min_turns=2)
 _LEAST_RESERVES = 50
 _FILTER_HINT = "Loosen the filters. Simulated chats are drawn only when you ask for them."
@@ -37,8 +37,7 @@ def draw_sample(
 ) -> Sample:
     """Without a size, Cochran's formula gives it. Drawing the very same sample again returns the one that exists."""
     sample = Sample(project=project, name=checked_name(name, "sample"), seed=seed, stratify_by=stratify_by)
-    if abs(seed) > MAX_SEED:
-        raise InputError(f"The seed must lie between -{MAX_SEED} and {MAX_SEED}.")
+    SEED.checked(seed)
     if size is not None and size < 1:
         raise InputError("A sample needs a size of at least 1.")
     if filters.query and census_of(project, fresh=True).share_indexed < 1:

@@ -13,7 +13,9 @@ from ingest.models import Sample, SampledSession
 from ingest.samples import actions
 from ingest.samples.frames import STRATA
 from ingest.samples.queries import sample_named, samples
+from smellsort.ranges import SEED
 from workspace.models import Role
+from workspace.web.ids import chosen
 from workspace.web.rest import ProjectApi
 
 
@@ -30,7 +32,7 @@ class SampleSerializer(serializers.ModelSerializer):
 class SampleDrawSerializer(ConversationFiltersSerializer):
     name = serializers.CharField(max_length=100)
     size = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
-    seed = serializers.IntegerField(default=1, min_value=-actions.MAX_SEED, max_value=actions.MAX_SEED)
+    seed = serializers.IntegerField(default=1, **SEED.bounds)
     confidence = serializers.FloatField(default=0.95, min_value=0.5, max_value=0.9999)
     margin = serializers.FloatField(default=0.05, min_value=0.001, max_value=0.5)
     min_turns = serializers.IntegerField(default=2, min_value=1, max_value=MAX_NUMBER)
@@ -67,6 +69,7 @@ class SampleList(SampleApi, ListAPIView):
         """Draws a sample. Without a size, Cochran's formula gives it."""
         given = self.parse(SampleDrawSerializer)
         filters = Filters.of(given)
+        chosen(self.project.sources, filters.source, "source")
         given = {key: value for key, value in given.items() if not hasattr(filters, key)}
         given["leave_out"] = [sample_named(self.project, name) for name in given["leave_out"]]
         sample = actions.draw_sample(project=self.project, actor=self.member, filters=filters, **given)

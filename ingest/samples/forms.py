@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 
 from ingest.explore.forms import MAX_NUMBER
-from ingest.samples.actions import MAX_SEED
 from ingest.samples.frames import STRATA
 from ingest.samples.queries import samples
+from smellsort.ranges import SEED
 from workspace.models import Project
 from workspace.web.forms import FoldedForm
 
@@ -20,9 +20,7 @@ class SampleForm(FoldedForm):
     )
     confidence = forms.FloatField(label="Confidence, %", initial=95, min_value=50, max_value=99.99)
     margin = forms.FloatField(label="Margin, ± %", initial=5, min_value=0.1, max_value=50)
-    seed = forms.IntegerField(
-        initial=1, min_value=-MAX_SEED, max_value=MAX_SEED, help_text="The same data and seed give the same sample."
-    )
+    seed = forms.IntegerField(initial=1, help_text="The same data and seed give the same sample.", **SEED.bounds)
     stratify_by = forms.ChoiceField(
         required=False, choices=[("", "Do not stratify"), *((key, by.label.capitalize()) for key, by in STRATA.items())]
     )

@@ -3,7 +3,7 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from ingest.models import Sample, Session
-from ingest.sources.queries import sessions_extended_by
+from ingest.withdrawn import sessions_extended_by, withdrawn_sources
 from smellsort.errors import InputError
 from smellsort.tables import csv_bytes
 from workspace.models import Project
@@ -24,7 +24,7 @@ def next_draw(sample: Sample, *, stratum: str = "", taken: Collection[int] = ())
     """What the sample's seed would have drawn next in the stratum, passing over the sessions with the pks `taken`."""
     keys = [key for key, name in sample.reserves if name == stratum]
     usable = Session.objects.filter(project_id=sample.project_id, conversation__source__withdrawn_at=None)
-    passed_over = {*taken, *sessions_extended_by(sample.project.sources.exclude(withdrawn_at=None))}
+    passed_over = {*taken, *sessions_extended_by(withdrawn_sources(sample.project_id))}
     for start in range(0, len(keys), 200):
         wanted = keys[start : start + 200]
         found = {session.key: session for session in usable.filter(key__in=wanted) if session.pk not in passed_over}

@@ -2,10 +2,6 @@ from django.urls import path
 
 from ingest.samples import api as rest
 from ingest.samples import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.DATA, 40, "Samples", "sample-list", Role.EXPERT)]
 
 pages = [
     path("samples/", views.sample_list, name="sample-list"),

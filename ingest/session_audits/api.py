@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -8,22 +7,26 @@ from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ingest.audits.actions import SIZE, finish
+from ingest.audits.api import AuditApi, AuditDetail
+from ingest.audits.kinds import readable_items, unanswered
 from ingest.models import AuditAnswer, AuditedSession, Auditor, SessionAudit
-from ingest.session_audits import actions, queries
+from ingest.session_audits import actions
+from ingest.session_audits.queries import SESSION_AUDITS, own_finding
 from ingest.session_audits.results import results_for
-from smellsort.errors import InputError, RefusedError
+from smellsort.errors import RefusedError
+from smellsort.ranges import SEED
 from workspace.models import Role
 from workspace.projects.queries import people
+from workspace.web.ids import all_chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
 class SessionAuditSerializer(serializers.ModelSerializer):
-    size = serializers.IntegerField(required=False, min_value=1, max_value=actions.MOST_SESSIONS)
-    seed = serializers.IntegerField(required=False, min_value=0, max_value=actions.MOST_SEED)
+    size = serializers.IntegerField(required=False, **SIZE.bounds)
+    seed = serializers.IntegerField(required=False, **SEED.bounds)
     multi_turn_only = serializers.BooleanField(default=False)
-    auditors = serializers.ListField(
-        child=serializers.IntegerField(), write_only=True, allow_empty=False, help_text="Members' ids."
-    )
+    auditors = serializers.ListField(child=id_field(), write_only=True, allow_empty=False, help_text="Members' ids.")
 
     class Meta:
         model = SessionAudit
@@ -55,31 +58,32 @@ class AuditProgressSerializer(serializers.Serializer):
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
-class AuditApi(ProjectApi):
-    read_role = write_role = Role.EXPERT
-
-    def get_queryset(self) -> QuerySet[SessionAudit]:
-        return queries.audits(self.project)
+class AuditFinishSerializer(serializers.Serializer):
+    early = serializers.BooleanField(default=False, help_text="Finish although some sessions have no answer.")
 
 
-class AuditList(AuditApi, ListAPIView):
+class SessionAuditApi(AuditApi):
+    kind = SESSION_AUDITS
+    serializer_class: type = SessionAuditSerializer
+
+
+class SessionAuditDetail(SessionAuditApi, AuditDetail):
+    """An audit of the split."""
+
+
+class AuditList(SessionAuditApi, ListAPIView):
     """The audits of the split."""
-
-    serializer_class = SessionAuditSerializer
 
     @extend_schema(responses={201: SessionAuditSerializer})
     def post(self, request: Request) -> Response:
         """Draws sessions for people to check."""
         asked = self.parse(SessionAuditSerializer)
-        members = {member.pk: member for member in people(self.project)}
-        if unknown := set(asked["auditors"]) - set(members):
-            raise InputError(f"No member who can sign in has the id {min(unknown)}.")
-        asked["auditors"] = [members[pk] for pk in asked["auditors"]]
+        asked["auditors"] = all_chosen(people(self.project), asked["auditors"], "member")
         audit = actions.create_audit(project=self.project, actor=self.member, **asked)
         return self.show(self.get_queryset().get(pk=audit.pk), status.HTTP_201_CREATED)
 
 
-class AuditResults(AuditApi):
+class AuditResults(SessionAuditApi):
     serializer_class = SessionAuditResultsSerializer
 
     def get(self, request: Request, pk: int) -> Response:
@@ -93,7 +97,7 @@ class AuditorApi(ProjectApi):
     read_role = write_role = Role.ANNOTATOR
 
     def auditor(self) -> Auditor:
-        return get_object_or_404(queries.own_parts(self.member), audit=self.kwargs["pk"])
+        return SESSION_AUDITS.auditor_or_404(self.member, self.kwargs["pk"])
 
 
 class AuditProgress(AuditorApi):
@@ -102,13 +106,16 @@ class AuditProgress(AuditorApi):
     def get(self, request: Request, pk: int) -> Response:
         """What you have left to check."""
         auditor = self.auditor()
-        left = queries.unanswered(auditor).values_list("position", flat=True)
+        left = unanswered(auditor).values_list("position", flat=True)
         return self.show({"unanswered": list(left), "finished_at": auditor.finished_at})
 
-    @extend_schema(request=None)
+    @extend_schema(request=AuditFinishSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Finishes your part, which locks your answers."""
-        actions.finish(auditor=self.auditor())
+        auditor = self.auditor()
+        if not self.parse(AuditFinishSerializer)["early"] and (left := unanswered(auditor).count()):
+            raise RefusedError(f"Check every session before you finish, or send `early`. Still to do: {left:,}.")
+        finish(auditor=auditor)
         return self.get(request, pk)
 
 
@@ -127,11 +134,11 @@ class AuditItem(AuditorApi):
 
     def _find(self, position: int) -> tuple[Auditor, AuditedSession]:
         auditor = self.auditor()
-        return auditor, get_object_or_404(queries.readable_items(auditor.audit), position=position)
+        return auditor, get_object_or_404(readable_items(auditor.audit), position=position)
 
     def _document(self, auditor: Auditor, item: AuditedSession) -> dict[str, Any]:
         return {
-            "finding": queries.own_finding(auditor, item),
+            "finding": own_finding(auditor, item),
             "session": item.session.turn_numbers,
             "turns": item.session.conversation.turns.all(),
         }

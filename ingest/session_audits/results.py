@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ingest.audits.kinds import is_blind
 from ingest.models import AuditAnswer, AuditedSession, SessionAudit
-from ingest.session_audits.queries import is_blind
 from workspace.models import Member
 
 if TYPE_CHECKING:

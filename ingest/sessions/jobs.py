@@ -12,8 +12,7 @@ from smellsort.chat import Turn
 from smellsort.languages import human_language
 from smellsort.llm import CallError, map_concurrently
 from workspace.endpoints.clients import JobModels
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 PART_JOB = "ingest.split_part"
 PART_SIZE = 2000

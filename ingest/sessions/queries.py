@@ -5,6 +5,7 @@ from django.db.models.functions import Substr
 
 from ingest.explore.census import census_of, kept_count
 from ingest.models import Conversation, Session, Split, Turn
+from ingest.withdrawn import withdrawn_sources
 from smellsort.disentangle import UNSURE_BELOW
 from workspace.jobs.queries import project_jobs
 from workspace.models import Job, Project
@@ -55,7 +56,7 @@ def review_queue(project: Project) -> QuerySet[Split]:
 def _splits(project: Project, *, needs_review: bool) -> QuerySet[Split]:
     # Django writes a plain boolean test in a way that SQLite cannot look up in an index.
     splits = project.splits.filter(needs_review__in=[needs_review])
-    withdrawn = list(project.sources.exclude(withdrawn_at=None).values_list("pk", flat=True))
+    withdrawn = withdrawn_sources(project.pk)
     return splits.exclude(conversation__source__in=withdrawn) if withdrawn else splits
 
 
@@ -77,7 +78,7 @@ def split_counts(project: Project) -> SplitCounts:
     census = census_of(project)
     return SplitCounts(
         conversations=census.conversations - census.withdrawn_conversations,
-        waiting=kept_count(project, census, "unsplit", awaiting_split(project)),
+        waiting=kept_count(census, "unsplit", awaiting_split(project)),
         sessions=census.sessions,
         multi_turn=census.multi_turn_sessions,
         unsure=unsure_count(project),

@@ -2,10 +2,6 @@ from django.urls import path
 
 from ingest.sessions import api as rest
 from ingest.sessions import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.DATA, 30, "Sessions", "session-list", Role.EXPERT)]
 
 pages = [
     path("sessions/", views.session_list, name="session-list"),

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from ingest.explore.listing import PAGE_SIZE
 from ingest.sessions import actions, queries
 from ingest.sessions.api import split_document
 from ingest.sessions.forms import ModelSplitForm
@@ -18,7 +19,7 @@ from workspace.web.paging import page_of
 @project_page(get=Role.EXPERT)
 def session_list(request: HttpRequest, member: Member) -> HttpResponse:
     sessions = queries.current_sessions(member.project).select_related("conversation__split")
-    page = page_of(request, sessions.defer("conversation__system"), size=30)
+    page = page_of(request, sessions.defer("conversation__system"), size=PAGE_SIZE)
     context = {
         "page": page,
         "rows": list(zip(page.rows, queries.openings(page.rows), strict=True)),

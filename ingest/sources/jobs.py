@@ -1,8 +1,7 @@
 from typing import Any
 
 from ingest.sources import deleting, importing
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 
 @job_kind("ingest.import")

@@ -1,9 +1,8 @@
-from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from ingest.models import Conversation, Session, SkippedInput, Source, Turn
+from ingest.models import Conversation, SkippedInput, Source, Turn
 from smellsort.readers import FORMATS
 from smellsort.tables import csv_bytes
 from workspace.models import Job, Project
@@ -31,23 +30,6 @@ def sources_behind(conversations: QuerySet[Any]) -> QuerySet[Source]:
     own = Conversation.objects.filter(pk__in=conversations).values("source")
     added = Turn.objects.filter(conversation__in=conversations, added_by__isnull=False).values("added_by")
     return Source.objects.filter(Q(pk__in=own) | Q(pk__in=added))
-
-
-def sessions_extended_by(sources: Iterable[Source]) -> list[int]:
-    """The ids of the sessions with a turn that one of these sources added to an earlier conversation."""
-    turns = Turn.objects.filter(added_by__in=sources)
-    added = set(turns.values_list("conversation", "number"))
-    if not added:
-        return []
-    sessions = Session.objects.filter(conversation__in=turns.values("conversation"))
-    rows = sessions.values_list("pk", "conversation", "turn_numbers")
-    return [pk for pk, chat, numbers in rows if any((chat, number) in added for number in numbers)]
-
-
-def session_is_erased(project_id: int) -> Q:
-    """For rows with a `session`: a withdrawal has taken some of its text, so a rater would find it clean unread."""
-    withdrawn = Source.objects.filter(project=project_id, withdrawn_at__isnull=False)
-    return Q(session__conversation__source__in=withdrawn) | Q(session__in=sessions_extended_by(withdrawn))
 
 
 def jobs_of(source: Source) -> QuerySet[Job]:

@@ -2,10 +2,6 @@ from django.urls import path
 
 from ingest.sources import api as rest
 from ingest.sources import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.DATA, 10, "Sources", "source-list", Role.EXPERT)]
 
 pages = [
     path("sources/", views.source_list, name="source-list"),

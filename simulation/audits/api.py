@@ -1,31 +1,30 @@
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
-from rest_framework.generics import ListAPIView, RetrieveAPIView
+from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ingest.audits.actions import SIZE, finish
+from ingest.audits.api import AuditApi, AuditDetail
+from ingest.audits.kinds import readable_items
 from simulation.audits import actions, queries
+from simulation.audits.queries import JUDGE_AUDITS
 from simulation.models import JudgeAudit
-from simulation.runs.settings import MOST_SEED
-from smellsort.errors import InputError
+from smellsort.ranges import SEED
 from workspace.models import Role
 from workspace.projects.queries import people
+from workspace.web.ids import all_chosen, id_field
 from workspace.web.rest import ProjectApi
-
-
-def _ids() -> serializers.ListField:
-    return serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**53), max_length=200)
 
 
 class NewJudgeAuditSerializer(serializers.Serializer):
     name = serializers.CharField(max_length=100)
-    runs = _ids()
-    auditors = _ids()
-    size = serializers.IntegerField(min_value=1, max_value=actions.MOST_VERDICTS, default=50)
-    seed = serializers.IntegerField(min_value=0, max_value=MOST_SEED, default=1)
+    runs = serializers.ListField(child=id_field(), max_length=200)
+    auditors = serializers.ListField(child=id_field(), max_length=200)
+    size = serializers.IntegerField(default=50, **SIZE.bounds)
+    seed = serializers.IntegerField(default=1, **SEED.bounds)
 
 
 class JudgeAuditSerializer(serializers.ModelSerializer):
@@ -48,12 +47,9 @@ class VerdictToAuditSerializer(serializers.Serializer):
     answer = VerdictAnswerSerializer(allow_null=True)
 
 
-class JudgeAuditApi(ProjectApi):
-    read_role = write_role = Role.EXPERT
+class JudgeAuditApi(AuditApi):
+    kind = JUDGE_AUDITS
     serializer_class = JudgeAuditSerializer
-
-    def get_queryset(self) -> QuerySet[JudgeAudit]:
-        return queries.judge_audits(self.project)
 
 
 class JudgeAuditList(JudgeAuditApi, ListAPIView):
@@ -63,22 +59,14 @@ class JudgeAuditList(JudgeAuditApi, ListAPIView):
     def post(self, request: Request) -> Response:
         """Draws verdicts from runs on the feedback track, for members to check."""
         asked = self.parse(NewJudgeAuditSerializer)
-        for name, known in (("runs", queries.judged_runs(self.project)), ("auditors", people(self.project))):
-            ids = set(asked[name])
-            asked[name] = list(known.filter(pk__in=ids))
-            if len(asked[name]) != len(ids):
-                raise InputError(f"Not all of those {name} can be chosen in this project.")
+        asked["runs"] = all_chosen(queries.judged_runs(self.project), asked["runs"], "run with a judge")
+        asked["auditors"] = all_chosen(people(self.project), asked["auditors"], "member")
         audit = actions.create_audit(actor=self.member, **asked)
         return self.show(self.get_queryset().get(pk=audit.pk), status.HTTP_201_CREATED)
 
 
-class JudgeAuditDetail(JudgeAuditApi, RetrieveAPIView):
+class JudgeAuditDetail(JudgeAuditApi, AuditDetail):
     """An audit of the judge."""
-
-    def delete(self, request: Request, pk: int) -> Response:
-        """Deletes an audit in which nobody has answered."""
-        actions.delete_audit(actor=self.member, audit=self.get_object())
-        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class JudgeAuditResults(JudgeAuditApi):
@@ -98,8 +86,8 @@ class JudgeAuditItem(ProjectApi):
 
     def get(self, request: Request, pk: int, position: int) -> Response:
         """A chat up to the reply that was judged, with its checklist and your own answer."""
-        auditor = queries.auditor_or_404(self.member, pk)
-        item = get_object_or_404(auditor.audit.items, position=position)
+        auditor = JUDGE_AUDITS.auditor_or_404(self.member, pk)
+        item = get_object_or_404(readable_items(auditor.audit), position=position)
         turns = queries.turns_of(item).values("number", "prompt", "reply")
         answer = auditor.answers.filter(item=item).first()
         return self.show({"turns": turns, "checklist": queries.checklist_of(item), "answer": answer})
@@ -107,8 +95,8 @@ class JudgeAuditItem(ProjectApi):
     @extend_schema(request=VerdictAnswerSerializer)
     def put(self, request: Request, pk: int, position: int) -> Response:
         """Gives or changes your answer."""
-        auditor = queries.auditor_or_404(self.member, pk)
-        item = get_object_or_404(auditor.audit.items, position=position)
+        auditor = JUDGE_AUDITS.auditor_or_404(self.member, pk)
+        item = get_object_or_404(readable_items(auditor.audit), position=position)
         actions.answer(auditor=auditor, item=item, **self.parse(VerdictAnswerSerializer))
         return self.get(request, pk, position)
 
@@ -119,5 +107,5 @@ class JudgeAuditFinish(ProjectApi):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Locks your answers."""
-        actions.finish(auditor=queries.auditor_or_404(self.member, pk))
+        finish(auditor=JUDGE_AUDITS.auditor_or_404(self.member, pk))
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -2,12 +2,10 @@ from typing import Any
 
 from django import forms
 
-from simulation.audits.actions import MOST_VERDICTS
+from ingest.audits.forms import AuditForm
 from simulation.audits.queries import judged_runs
 from simulation.models import Run, VerdictAnswer
-from simulation.runs.settings import MOST_SEED
 from workspace.models import Project
-from workspace.projects.queries import people
 
 
 class _RunsField(forms.ModelMultipleChoiceField):
@@ -15,17 +13,10 @@ class _RunsField(forms.ModelMultipleChoiceField):
         return f"Run {run.pk}: {run.label}, on {run.task_file.name}"
 
 
-class AuditForm(forms.Form):
-    name = forms.CharField(max_length=100)
-    size = forms.IntegerField(label="Verdicts", initial=50, min_value=1, max_value=MOST_VERDICTS)
-    seed = forms.IntegerField(initial=1, min_value=0, max_value=MOST_SEED)
-
+class JudgeAuditForm(AuditForm):
     def __init__(self, project: Project, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(project, **options)
         self.fields["runs"] = _RunsField(judged_runs(project), widget=forms.CheckboxSelectMultiple)
-        self.fields["auditors"] = forms.ModelMultipleChoiceField(
-            people(project), widget=forms.CheckboxSelectMultiple, help_text="Each checks every verdict, alone."
-        )
         self.order_fields(["name", "runs", "auditors"])
 
 

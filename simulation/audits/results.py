@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from simulation.audits.queries import is_blind
+from ingest.audits.kinds import is_blind
 from simulation.models import AuditedVerdict, JudgeAudit, VerdictAnswer
 from simulation.runs.queries import hidden_outcomes
 from smellsort.agreement import LabelAgreement, Rating, Ratings, measure_label

@@ -1,14 +1,15 @@
 from django.urls import path
 
+from ingest.audits.views import audit_pages
 from simulation.audits import api as rest
 from simulation.audits import views
+from simulation.audits.queries import JUDGE_AUDITS
 
 pages = [
     path("simulations/audits/", views.audit_list, name="judge-audit-list"),
     path("simulations/audits/<int:pk>/", views.audit_detail, name="judge-audit"),
-    path("simulations/audits/<int:pk>/delete/", views.audit_delete, name="judge-audit-delete"),
+    *audit_pages(JUDGE_AUDITS, "simulations/audits/<int:pk>/"),
     path("simulations/audits/<int:pk>/items/<int:position>/", views.audit_item, name="judge-audit-item"),
-    path("simulations/audits/<int:pk>/finish/", views.audit_finish, name="judge-audit-finish"),
 ]
 
 api = [

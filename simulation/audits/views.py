@@ -1,9 +1,11 @@
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from ingest.audits.kinds import auditors_of, is_blind, readable_items, unanswered
+from ingest.audits.views import audit_context
 from simulation.audits import actions, queries
-from simulation.audits.forms import AnswerForm, AuditForm
+from simulation.audits.forms import AnswerForm, JudgeAuditForm
+from simulation.audits.queries import JUDGE_AUDITS
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted
@@ -12,13 +14,13 @@ from workspace.web.navigation import project_url
 
 @project_page(get=Role.EXPERT, post=Role.EXPERT)
 def audit_list(request: HttpRequest, member: Member) -> HttpResponse:
-    form = AuditForm(member.project, initial={"runs": request.GET.getlist("runs")}, **posted(request))
+    form = JudgeAuditForm(member.project, initial={"runs": request.GET.getlist("runs"), "size": 50}, **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
             audit = actions.create_audit(actor=member, **form.cleaned_data)
             return redirect(project_url("judge-audit", member.project, audit.pk))
     has_runs = queries.judged_runs(member.project).exists()
-    context = {"form": form, "audits": queries.judge_audits(member.project), "has_runs": has_runs}
+    context = {"form": form, "audits": JUDGE_AUDITS.of(member.project), "has_runs": has_runs}
     return render(request, "simulation/audits/list.html", context)
 
 
@@ -26,33 +28,29 @@ def audit_list(request: HttpRequest, member: Member) -> HttpResponse:
 def audit_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     from simulation.audits.results import results
 
-    audit = get_object_or_404(queries.judge_audits(member.project), pk=pk)
-    context = {"audit": audit, "auditors": queries.auditors_of(audit), "has_answers": queries.has_answers(audit)}
-    if queries.is_blind(member, audit):
-        context["position"] = queries.next_position(queries.auditor_or_404(member, pk)) or 1
-    else:
-        context["results"] = results(member, audit)
+    context = audit_context(JUDGE_AUDITS, member, pk)
+    audit = context["audit"]
+    context["auditors"] = auditors_of(audit)
+    context["results"] = None if is_blind(member, audit) else results(member, audit)
     return render(request, "simulation/audits/detail.html", context)
-
-
-@project_page(post=Role.EXPERT)
-def audit_delete(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    actions.delete_audit(actor=member, audit=get_object_or_404(queries.judge_audits(member.project), pk=pk))
-    return redirect(project_url("judge-audit-list", member.project))
 
 
 @project_page(get=Role.ANNOTATOR, post=Role.ANNOTATOR)
 def audit_item(request: HttpRequest, member: Member, pk: int, position: int) -> HttpResponse:
-    auditor = queries.auditor_or_404(member, pk)
-    item = get_object_or_404(auditor.audit.items, position=position)
+    auditor = JUDGE_AUDITS.auditor_or_404(member, pk)
+    items = readable_items(auditor.audit)
+    item = get_object_or_404(items, position=position)
     form = AnswerForm(queries.checklist_of(item), auditor.answers.filter(item=item).first(), **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
             actions.answer(auditor=auditor, item=item, **form.answer())
-            following = queries.next_position(auditor) or position
-            return redirect(project_url("judge-audit-item", member.project, pk, following))
+            return redirect(project_url("judge-audit-continue", member.project, pk))
     context = {
+        "kind": JUDGE_AUDITS,
         "auditor": auditor,
+        "left": unanswered(auditor).count(),
+        "previous": items.filter(position__lt=position).last(),
+        "next": items.filter(position__gt=position).first(),
         "position": position,
         "system": item.session.conversation.system,
         "turns": queries.turns_of(item),
@@ -61,12 +59,3 @@ def audit_item(request: HttpRequest, member: Member, pk: int, position: int) -> 
         "total": auditor.audit.items.count(),
     }
     return render(request, "simulation/audits/item.html", context)
-
-
-@project_page(post=Role.ANNOTATOR)
-def audit_finish(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    actions.finish(auditor=queries.auditor_or_404(member, pk))
-    messages.success(request, "You have finished the audit.")
-    if member.is_expert:
-        return redirect(project_url("judge-audit", member.project, pk))
-    return redirect(project_url("my-work", member.project))

@@ -5,13 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from workspace.models import Role
+from workspace.web.ids import id_field
 from workspace.web.rest import ProjectApi
 
 
 class ComparisonQuerySerializer(serializers.Serializer):
-    runs = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**53), min_length=1, max_length=50
-    )
+    runs = serializers.ListField(child=id_field(), min_length=1, max_length=50)
     counted_by = serializers.CharField(
         default="",
         allow_blank=True,

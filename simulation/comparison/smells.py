@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from annotator.adjudication.states import turn_states
-from annotator.agreement.queries import rounds_in_sight
+from annotator.labels.blindness import rounds_in_sight
+from annotator.labels.queries import turn_states
 from annotator.models import Round
 from detectors.models import JudgedSession, StoredFinding
 from detectors.models import Run as DetectorRun
@@ -67,7 +67,7 @@ def count_smells(member: Member, chosen: Sequence[Run], outcomes: Sequence[Outco
         round = _rounds(member, chosen).get(pk=name)
         names = {code.key: code.name for code in codebook_of(round.version).labels} if round.version else {}
         models = round.raters.filter(rater__kind=Member.Kind.MODEL).values_list("rater__name", flat=True)
-        return _counts(names, _tallies(chosen, _round_votes(round)), list(models))
+        return _counts(names, _tallies(chosen, _round_votes(round, member)), list(models))
     names = {code.key: code.name for code in builtin_codebook().labels}
     return _counts(names, {each.pk: each.smells for each in outcomes}, [RULES])
 
@@ -107,9 +107,9 @@ def _detector_votes(runs: Sequence[DetectorRun], chosen: Sequence[Run]) -> Itera
             seen.add(session.pk)
 
 
-def _round_votes(round: Round) -> Iterator[Vote]:
+def _round_votes(round: Round, viewer: Member) -> Iterator[Vote]:
     """A settled code has one vote, and a disputed one its raters'. Models that rated beside people have none."""
-    for turn in turn_states(round):
+    for turn in turn_states(round, viewer):
         for code, state in turn.states.items():
             given, judged = turn.votes(code)
             if state in (State.PRESENT, State.ABSENT):

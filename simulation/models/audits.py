@@ -51,6 +51,9 @@ class VerdictAnswer(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["auditor", "item"], name="verdict_answer_once")]
 
+    def __str__(self) -> str:
+        return "Solved" if self.success else "Not solved"
+
     @property
     def success(self) -> bool:
         """By the same rule as the judge's."""

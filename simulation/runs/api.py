@@ -15,11 +15,12 @@ from simulation.runs import actions
 from simulation.runs.downloads import FILES, run_file
 from simulation.runs.planning import Launch, plan_launch
 from simulation.runs.queries import runs, visible_outcomes
-from simulation.runs.settings import ARMS, MOST_MODELS, MOST_REPAIRS, MOST_SEED, MOST_TRIES, MOST_TURNS, Settings
+from simulation.runs.settings import ARMS, MOST_MODELS, MOST_REPAIRS, MOST_TRIES, MOST_TURNS, Settings
 from simulation.tasks.queries import chosen_tasks
 from simulation.tasks.task import LEVELS
 from simulation.tracks.registry import TRACKS
 from smellsort.ince.options import PARTS
+from smellsort.ranges import SEED
 from workspace.endpoints.api import CapSerializer, PlanSerializer
 from workspace.endpoints.forms import cap_from
 from workspace.models import Role
@@ -42,7 +43,7 @@ class SimulationRequestSerializer(CapSerializer):
     temperature = serializers.FloatField(required=False, min_value=0, max_value=2)
     reply_tokens = serializers.IntegerField(required=False, min_value=1, max_value=10**6)
     answer_tries = serializers.IntegerField(required=False, min_value=1, max_value=MOST_TRIES)
-    seed = serializers.IntegerField(required=False, min_value=0, max_value=MOST_SEED)
+    seed = serializers.IntegerField(required=False, **SEED.bounds)
 
 
 class SimulationSerializer(serializers.ModelSerializer):

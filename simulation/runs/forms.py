@@ -2,13 +2,14 @@ from typing import Any
 
 from django import forms
 
-from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TRIES, MOST_TURNS
+from simulation.runs.settings import MOST_REPAIRS, MOST_TRIES, MOST_TURNS
 from simulation.tasks.queries import task_files
 from simulation.tasks.reading import STARTER
 from simulation.tasks.task import LEVELS
 from simulation.tracks.attempt import MAX_TURNS
 from smellsort.ince.options import PARTS
 from smellsort.plurals import counted
+from smellsort.ranges import SEED
 from workspace.endpoints.forms import ModelField
 from workspace.models import Project
 from workspace.web.forms import FoldedForm
@@ -49,7 +50,7 @@ class RunForm(FoldedForm):
     temperature = forms.FloatField(initial=0, min_value=0, max_value=2, help_text="Of the models under test.")
     reply_tokens = forms.IntegerField(label="Most tokens in a reply", required=False, min_value=1, max_value=10**6)
     answer_tries = forms.IntegerField(label="Tries for a valid answer", initial=3, min_value=1, max_value=MOST_TRIES)
-    seed = forms.IntegerField(initial=1, min_value=0, max_value=MOST_SEED)
+    seed = forms.IntegerField(initial=1, **SEED.bounds)
 
     folds = {
         "Judge, simulated user and agents": ["judge", "user", "agent"],

@@ -16,8 +16,7 @@ from smellsort.errors import RefusedError
 from smellsort.llm import CallError, map_concurrently
 from smellsort.plurals import counted
 from workspace.endpoints.clients import JobModels
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 
 @job_kind(KIND)

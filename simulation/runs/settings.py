@@ -11,7 +11,6 @@ MOST_MODELS = 8
 MOST_TURNS = 50
 MOST_REPAIRS = 5
 MOST_TRIES = 5
-MOST_SEED = 2**31 - 1
 ARMS = {"baseline": (False,), "ince": (True,), "both": (False, True)}
 
 

@@ -2,10 +2,6 @@ from django.urls import path
 
 from simulation.runs import api as rest
 from simulation.runs import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.MODELS, 30, "Simulations", "simulation-list", Role.EXPERT)]
 
 pages = [
     path("simulations/", views.run_list, name="simulation-list"),

@@ -39,8 +39,8 @@ def measure(
     `weights` adds weighted kappas. `distance` is alpha's: by default MASI for label sets and otherwise nominal.
     `order` lists ordered labels from lowest to highest. `unit` is what the warnings call a cluster.
     """
-    if resamples < 0 or seed < 0:
-        raise InputError("The seed and the number of resamples cannot be negative.")
+    if resamples < 0:
+        raise InputError("The number of resamples cannot be negative.")
     if resamples > MOST_RESAMPLES:
         raise InputError(f"The number of resamples can be at most {MOST_RESAMPLES:,}.")
     resampling = Resampling(resamples, seed)

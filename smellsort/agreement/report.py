@@ -110,7 +110,7 @@ def flat(row: Overall | LabelAgreement | Pair) -> dict[str, float | None]:
     cells: dict[str, float | None] = {}
     for name, value in _parts(row).items():
         if isinstance(value, Estimate):
-            cells |= {name: value.value, f"{name}_low": value.low, f"{name}_high": value.high}
+            cells |= zip(Estimate.columns(name), value.cells, strict=True)
         elif not isinstance(value, tuple):
             cells[name] = value
     return cells

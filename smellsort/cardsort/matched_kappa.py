@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from smellsort.cardsort.sorts import UNPLACED, Sorts
-from smellsort.intervals import SEED
+from smellsort.intervals import SEED, generator_for
 
 _SHUFFLES_PER_PAIR = (3, 200)
 _SHUFFLES_IN_ALL = 5000
@@ -34,7 +34,7 @@ def matched_kappa(sorts: Sorts, *, seed: int = SEED) -> MatchedKappa:
     numbers = dict(zip(sorts.sorters, sorts.pile_numbers(pool_discards=True), strict=True))
     couples = list(combinations(sorts.sorters, 2))
     shuffles = int(np.clip(_SHUFFLES_IN_ALL // max(len(couples), 1), *_SHUFFLES_PER_PAIR))
-    generator = np.random.default_rng(seed)
+    generator = generator_for(seed)
     pairs = {}
     for one, other in couples:
         common = (numbers[one] != UNPLACED) & (numbers[other] != UNPLACED)

@@ -15,7 +15,7 @@ _KAPPA = ("pair_kappa", "low", "high", "remark")
 
 
 def _estimate(kappa: Estimate) -> Sequence[object]:
-    return kappa.value, kappa.low, kappa.high, kappa.reason
+    return *kappa.cells, kappa.reason
 
 
 def _matched(matched: Matched | None) -> Sequence[object]:

@@ -11,7 +11,8 @@ from smellsort.chat import Turn
 from smellsort.code_blocks import code_blocks, prose
 from smellsort.disentangle import cues
 from smellsort.disentangle.vocabulary import GENERIC, Words, specificity, weighted
-from smellsort.languages import NOT_CODE, OTHER, block_language, code_lines, guess_language
+from smellsort.languages import NOT_CODE, OTHER, block_language, guess_language
+from smellsort.unfenced import code_lines
 
 _MOST_CHARACTERS = 6000
 _LONGEST_LINE = 300

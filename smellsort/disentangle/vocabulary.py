@@ -11,8 +11,9 @@ from itertools import chain
 from operator import mul
 from typing import TypeVar
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han; Hangul glues on its particles.
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+from smellsort.scripts import HANGUL, UNSPACED
+
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}{HANGUL}]+")
 _WORD = re.compile(r"[\w+#]+")
 _ASCII_SEPARATORS = "".join(letter if _WORD.match(letter) else " " for letter in map(chr, range(128)))
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -5,6 +5,8 @@ Pygments has a guesser too, but it takes tens of milliseconds and finds a langua
 
 import re
 
+from smellsort.unfenced import code_lines
+
 NOT_CODE = ""
 OTHER = "Other"
 
@@ -49,22 +51,6 @@ _LINE_STARTS = {
     "JSON": r"\"[^\"]+\": ?[\"\d\[{tfn]",
 }
 _SIGNS = {name: re.compile(rf"^[ \t]*(?:{start})", re.MULTILINE) for name, start in _LINE_STARTS.items()}
-
-_CODE_LINE = re.compile(
-    r"""^[ \t]*(?:
-        [})\]]+[;,]?$ | .*\{$ | .*[)\]"'+];$ | </?[A-Za-z!?][^<>\n]*>.*(?<=>)$ | \#include\b | @\w+[(.]
-      | (?:[\w<>*]+[ ]){0,3}[$*]?[A-Za-z_][\w.\[\]>-]*[ ]?[-+*:]?=[ ]?(?:.*;$|[A-Za-z_][\w.]{2,}[(\[]|["'\[{])
-      | [A-Za-z_$][\w.:>-]+\(.*\)$
-      | (?:def|class|if|elif|for|while|with|except)[ ].*:$ | (?:else|try):$ | return\b(?:[ ]\S+)?$
-      | import[ ][\w.]+(?:;|[ ]as[ ]\w+)?$ | from[ ][\w.]+[ ]import[ ]
-    )""",
-    re.MULTILINE | re.VERBOSE | re.ASCII,
-)
-
-
-def code_lines(text: str) -> int:
-    """How many lines have the shape of a statement, in any language."""
-    return len(_CODE_LINE.findall(text))
 
 
 def guess_language(code: str) -> str:

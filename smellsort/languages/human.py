@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from smellsort.chat import Turn
 from smellsort.code_blocks import prose
-from smellsort.languages.guess import code_lines
+from smellsort.unfenced import code_lines
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier

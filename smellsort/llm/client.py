@@ -108,14 +108,14 @@ class ModelClient:
     def _call(self, request: dict[str, Any], attempt: int = 0) -> tuple[str, Reply]:
         identity = json.dumps([self.endpoint.address, self.scope, attempt, request], sort_keys=True)
         key, store = hashlib.sha256(identity.encode()).hexdigest(), self.store
-        reply = (on_calling_thread(lambda: store.get(key)) if store else None) or self._pay(key, request)
+        reply = (on_calling_thread(lambda: store.get(key)) if store else None) or self._call_model(key, request)
         if self.on_reply:
             self.on_reply(reply)
         if reply.is_refusal:
             raise RefusalError(f"{self.model} refused to answer. {reply.text[:200]}".strip())
         return key, reply
 
-    def _pay(self, key: str, request: dict[str, Any]) -> Reply:
+    def _call_model(self, key: str, request: dict[str, Any]) -> Reply:
         with self.budget.reserve(prompt_tokens(request["messages"])):
             body, reply = self.connection.send(request)
             self.budget.spend(reply.tokens)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from itertools import islice
+from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
 from smellsort.llm.errors import CallError
@@ -29,7 +30,7 @@ def map_concurrently(
     Any other error starts no further call, lets those under way be stored, and is then raised. `on_wait` runs about
     once a second, for a job to renew its lease, and may raise to stop the work.
     """
-    crew, waiting = _Crew(work, on_wait), iter(items)
+    crew, waiting = _Crew(work, on_wait, workers), iter(items)
     try:
         while True:
             for item in islice(waiting, workers - crew.running):
@@ -45,6 +46,7 @@ def map_concurrently(
         raise
     finally:
         crew.stopping.set()
+        crew.pool.terminate()
 
 
 def on_calling_thread(action: Callable[[], Result]) -> Result:
@@ -73,7 +75,9 @@ def _settle(future: Future[Result], action: Callable[[], Result]) -> None:
 
 
 class _Crew:
-    def __init__(self, work: Callable[[Any], Any], on_wait: Callable[[], object] | None) -> None:
+    def __init__(self, work: Callable[[Any], Any], on_wait: Callable[[], object] | None, workers: int) -> None:
+        # Unlike ThreadPoolExecutor's, its threads do not make Ctrl-C wait for a slow model.
+        self.pool = ThreadPool(workers, initializer=setattr, initargs=(_worker, "crew", self))
         self.inbox: queue.SimpleQueue[Callable[[], None] | tuple[Any, Any]] = queue.SimpleQueue()
         self.stopping = threading.Event()
         self.running = 0
@@ -81,8 +85,10 @@ class _Crew:
         self._next_beat = time.monotonic() + 1
 
     def start(self, item: object) -> None:
-        # Daemon threads, so that Ctrl-C need not wait for a slow model.
-        threading.Thread(target=self._run, args=(item,), daemon=True).start()
+        def report(outcome: object) -> None:
+            self.inbox.put((item, outcome))
+
+        self.pool.apply_async(self._work, [item], callback=report, error_callback=report)
         self.running += 1
 
     def next_finished(self) -> tuple[Any, Any]:
@@ -104,10 +110,3 @@ class _Crew:
         self._on_wait = None
         while self.running:
             self.next_finished()
-
-    def _run(self, item: object) -> None:
-        _worker.crew = self
-        try:
-            self.inbox.put((item, self._work(item)))
-        except BaseException as error:
-            self.inbox.put((item, error))

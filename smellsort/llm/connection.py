@@ -1,10 +1,18 @@
 """The wire to one endpoint: how many calls at once, how long to wait, and when to try again."""
 
 import json
-import random
 import threading
 import time
 from typing import TYPE_CHECKING, Any
+
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential,
+    wait_random,
+)
 
 from smellsort.encoding import storable
 from smellsort.llm.budget import estimate_tokens, prompt_tokens
@@ -12,7 +20,7 @@ from smellsort.llm.concurrency import pause
 from smellsort.llm.dialect import Dialect
 from smellsort.llm.endpoints import Endpoint
 from smellsort.llm.errors import CallError, EndpointError
-from smellsort.llm.failures import PassingError, RejectedError, UnreachableError, read_failure
+from smellsort.llm.failures import RejectedError, TransientError, UnreachableError, read_failure
 from smellsort.llm.replies import Reply
 
 if TYPE_CHECKING:
@@ -54,31 +62,36 @@ class Connection:
                 return body, reply
 
     def _send_patiently(self, body: dict[str, Any]) -> Reply:
-        attempt = 0
-        while True:
-            try:
-                with self._slots:
-                    pause(self._quiet_until - time.monotonic())
-                    reply = self._post(body)
-            except PassingError as error:
-                if attempt == self.endpoint.retries:
-                    raise self._give_up(error) from None
-                self._back_off(error, attempt)
-                attempt += 1
-            else:
-                self._failures_in_a_row, self._has_answered = 0, True
-                return reply
+        retrying = Retrying(
+            retry=retry_if_exception_type(TransientError),
+            stop=stop_after_attempt(self.endpoint.retries + 1),
+            wait=self._wait,
+            sleep=pause,
+            reraise=True,
+        )
+        try:
+            reply = retrying(self._send_in_turn, body)
+        except TransientError as error:
+            raise self._give_up(error) from None
+        self._failures_in_a_row, self._has_answered = 0, True
+        return reply
 
-    def _back_off(self, error: PassingError, attempt: int) -> None:
-        if error.retry_after is None:
-            pause(min(FIRST_WAIT * 2**attempt, LONGEST_BACKOFF) * random.uniform(0.75, 1.25))
-        elif error.retry_after > LONGEST_RETRY_AFTER:
+    def _send_in_turn(self, body: dict[str, Any]) -> Reply:
+        with self._slots:
+            pause(self._quiet_until - time.monotonic())
+            return self._post(body)
+
+    def _wait(self, state: RetryCallState) -> float:
+        error = state.outcome and state.outcome.exception()
+        if not isinstance(error, TransientError) or error.retry_after is None:
+            return (wait_exponential(FIRST_WAIT, max=LONGEST_BACKOFF) + wait_random(0, FIRST_WAIT / 2))(state)
+        if error.retry_after > LONGEST_RETRY_AFTER:
             raise EndpointError(f"{error} It asks for a wait of {error.retry_after / 60:.0f} minutes.") from None
-        else:
-            # The wait is asked of this key, so every thread keeps it.
-            self._quiet_until = max(self._quiet_until, time.monotonic() + error.retry_after)
+        # The wait is asked of this key, so every thread keeps it.
+        self._quiet_until = max(self._quiet_until, time.monotonic() + error.retry_after)
+        return 0
 
-    def _give_up(self, error: PassingError) -> CallError | EndpointError:
+    def _give_up(self, error: TransientError) -> CallError | EndpointError:
         self._failures_in_a_row += 1
         if isinstance(error, UnreachableError) and not self._has_answered:
             return EndpointError(str(error))
@@ -95,15 +108,15 @@ class Connection:
         except openai.APIStatusError as error:
             raise read_failure(self.endpoint, error.status_code, error.body, error.response.headers) from None
         except openai.APITimeoutError:
-            raise PassingError(f"{where} gave no answer within {self.endpoint.timeout:g} seconds.") from None
+            raise TransientError(f"{where} gave no answer within {self.endpoint.timeout:g} seconds.") from None
         except openai.APIConnectionError as error:
             if type(error.__cause__).__name__ == "ConnectError":
                 raise UnreachableError(f"{where} cannot be reached.") from None
-            raise PassingError(f"{where} dropped the connection.") from None
+            raise TransientError(f"{where} dropped the connection.") from None
         try:
             return self._read_reply(json.loads(response.content), body)
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise PassingError(f"{where} answered with something that is not a chat completion.") from None
+            raise TransientError(f"{where} answered with something that is not a chat completion.") from None
 
     def _read_reply(self, completion: dict[str, Any], body: dict[str, Any]) -> Reply:
         choice, usage = completion["choices"][0], completion.get("usage") or {}

@@ -28,7 +28,7 @@ _BAD_KEY = re.compile(r"api[_ ]key[_ ](?:not valid|invalid)|(?:invalid|incorrect
 _FORMAT = re.compile(r"response_format|json_schema|json_object|grammar", re.I)
 
 
-class PassingError(CallError):
+class TransientError(CallError):
     """Worth another try after a wait."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
@@ -36,7 +36,7 @@ class PassingError(CallError):
         self.retry_after = retry_after
 
 
-class UnreachableError(PassingError):
+class UnreachableError(TransientError):
     pass
 
 
@@ -62,7 +62,7 @@ def read_failure(endpoint: Endpoint, status: int, body: object, headers: Mapping
     if status in (404, 405) or 300 <= status < 400:
         return EndpointError(f"{where} answered HTTP {status}. Check the model's name and {endpoint.address}: {said}")
     if status in (408, 409, 429) or (status >= 500 and status != 501 and not _FORMAT.search(whole)):
-        return PassingError(f"{where} answered HTTP {status}: {said}", _retry_after(headers))
+        return TransientError(f"{where} answered HTTP {status}: {said}", _retry_after(headers))
     return RejectedError(f"{where} rejected the request (HTTP {status}): {said}")
 
 

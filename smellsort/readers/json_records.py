@@ -1,12 +1,9 @@
 """The records of JSON Lines, a JSON array or single objects, streamed, with a bad record costing only itself."""
 
-import codecs
 import io
 import json
 import re
-import tempfile
 from collections.abc import Callable, Collection, Generator, Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
 import orjson
@@ -36,15 +33,6 @@ def is_json_lines(head: str, envelopes: Collection[str]) -> bool:
     if first.rstrip().endswith(("{", "[", ",")) and not rest[0].startswith('{"'):
         return False
     return any(line.startswith("{") and line.rstrip().endswith("}") for line in [first, *rest])
-
-
-@contextmanager
-def as_utf8(stream: IO[bytes], encoding: str) -> Iterator[IO[bytes]]:
-    with tempfile.TemporaryFile() as copy:
-        blocks = codecs.iterdecode(iter(lambda: stream.read(_BLOCK), b""), encoding, "replace")
-        copy.writelines(block.encode() for block in blocks)
-        copy.seek(0)
-        yield copy
 
 
 def line_records(stream: IO[bytes], first_line: int = 1, size: int | None = None) -> Iterator[Record | Skip]:

@@ -1,6 +1,10 @@
 """From files, archives and folders to conversations: telling by content what each file is."""
 
+import codecs
 import io
+import json
+import shutil
+import tempfile
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
@@ -9,7 +13,7 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from smellsort.encoding import storable, unicode_encoding
+from smellsort.encoding import storable
 from smellsort.errors import InputError
 from smellsort.readers import archives, json_records, limits
 from smellsort.readers.formats import ENVELOPES, FORMATS, recognise, table
@@ -144,7 +148,7 @@ class ChatReader:
             yield from self._text(stream, name, head)
 
     def _text(self, stream: IO[bytes], name: str, head: bytes) -> Iterator[Found]:
-        encoding = unicode_encoding(head) or "utf-8"
+        encoding = json.detect_encoding(head)
         text = head.decode(encoding, "replace").lstrip()
         if not text and len(head) < HEAD_BYTES:
             return
@@ -157,7 +161,9 @@ class ChatReader:
         elif encoding.startswith("utf-8") and json_records.is_json_lines(text, ENVELOPES):
             yield from self.read_records(json_records.line_records(stream), name)
         elif json_records.is_json_lines(text, ENVELOPES):
-            with json_records.as_utf8(stream, encoding) as copy:
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(codecs.EncodedFile(stream, "utf-8", encoding, "replace"), copy)
+                copy.seek(0)
                 yield from self.read_records(json_records.line_records(copy), name)
         else:
             records = json_records.document_records(stream, encoding, ENVELOPES, self._is_whole_chat)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from smellsort.code_blocks import code_blocks
 from smellsort.rendering.code import code_figure
 from smellsort.rendering.highlighting import Highlighter
-from smellsort.rendering.pasted import pasted_code
 from smellsort.rendering.source import Source, fold
+from smellsort.unfenced import unfenced_code
 
 CHUNK_CHARACTERS = 4_000
 CHUNK_LINES = 60
@@ -29,7 +29,7 @@ def find_blocks(text: str, *, pasted: bool) -> Iterator[Block]:
     for fenced in [*code_blocks(text), None]:
         if pasted:
             gap_end = fenced.outer_start if fenced else len(text)
-            yield from (Block(start, start, end, end) for start, end in pasted_code(text, position, gap_end))
+            yield from (Block(start, start, end, end) for start, end in unfenced_code(text, position, gap_end))
         if fenced:
             yield Block(fenced.outer_start, fenced.start, fenced.end, fenced.outer_end, fenced.tag)
             position = fenced.outer_end

@@ -13,7 +13,7 @@ from datetime import date, datetime, time
 from functools import partial
 from typing import IO, Any
 
-from smellsort.encoding import detect_encoding, storable, unicode_encoding
+from smellsort.encoding import detect_encoding, storable
 from smellsort.errors import InputError
 from smellsort.tables.columns import ColumnError
 
@@ -47,9 +47,9 @@ def open_grids(stream: IO[bytes], name: str) -> Iterator[list[Grid]]:
             sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
             yield [Grid(partial(_sheet_lines, sheet, name)) for sheet in sheets]
         return
-    if not unicode_encoding(head) and len(_CONTROL.findall(head)) > max(len(head) // 20, 8):
-        raise ColumnError(f"{name} is neither text nor an XLSX workbook. Save it as CSV or XLSX.", [])
     encoding = detect_encoding(stream)
+    if not encoding.startswith(("utf-16", "utf-32")) and len(_CONTROL.findall(head)) > max(len(head) // 20, 8):
+        raise ColumnError(f"{name} is neither text nor an XLSX workbook. Save it as CSV or XLSX.", [])
     ours = head.startswith(b'\xef\xbb\xbf"')
     yield [Grid(partial(_text_lines, stream, encoding, separator), True, ours) for separator in SEPARATORS]
 

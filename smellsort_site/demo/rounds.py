@@ -5,6 +5,7 @@ from itertools import groupby
 
 from annotator.adjudication.actions import give_verdict, open_adjudication
 from annotator.adjudication.queue import queue
+from annotator.labels.blindness import OPERATOR
 from annotator.models import Round
 from annotator.reader.actions import submit, take_next
 from annotator.reader.answers import MarkAnswer, TurnAnswer
@@ -52,7 +53,7 @@ def label_blindly(cast: Cast, sample: Sample, version: TaxonomyVersion) -> Round
 
 def adjudicate(cast: Cast, round: Round) -> None:
     open_adjudication(actor=cast.expert, round=round)
-    for dispute in list(queue(round))[:-_DISPUTES_LEFT]:
+    for dispute in list(queue(round, OPERATOR))[:-_DISPUTES_LEFT]:
         marks = [mark for mark in _marks(cast, dispute.item.session) if mark.turn == dispute.number]
         give_verdict(
             actor=cast.expert,

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from ingest.audits.actions import finish
 from ingest.models import AuditAnswer, Session, Source
 from ingest.session_audits import actions as audits
 from ingest.sessions.actions import review_split, start_split
@@ -35,7 +36,7 @@ def audit_split(cast: Cast) -> None:
             audits.answer(
                 auditor=auditor, item=item, finding=Finding.MIXED if objects else _finding(cast, item.session)
             )
-        audits.finish(auditor=auditor)
+        finish(auditor=auditor)
 
 
 def correct_split(cast: Cast) -> None:

@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from smellsort_site.overview.chain import chain
+from smellsort_site.overview.work import waiting_work
 from workspace.models import Role
 from workspace.web.rest import ProjectApi
-from workspace.web.work import waiting_work
 
 
 class StageSerializer(serializers.Serializer):

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from annotator.adjudication.queue import queue
-from annotator.models import Assignment, Round, Verdict
-from annotator.rounds.blindness import readable_rounds
+from annotator.labels.blindness import readable_rounds
+from annotator.labels.queries import visible_verdicts
+from annotator.models import Assignment, Round
 from corpus.releases.queries import releases
 from ingest.explore.census import census_of
 from smellsort.plurals import counted
@@ -145,11 +146,11 @@ def _sorted(project: Project) -> Standing:
 
 def _adjudicated(member: Member) -> Standing:
     in_sight = readable_rounds(member.project, member)
-    verdicts = Verdict.objects.filter(item__round__in=in_sight, withdrawn_at=None)
+    verdicts = visible_verdicts(member.project, member)
     if not (count := verdicts.count()):
         return Standing()
     # A team that has released a round chose to leave its remaining disputes unresolved.
     released = releases(member.project).values("rounds")
     unreleased = in_sight.filter(pk__in=verdicts.values("item__round")).exclude(pk__in=released)
-    disputes_wait = any(next(queue(round), None) for round in unreleased)
+    disputes_wait = any(next(queue(round, member), None) for round in unreleased)
     return Standing(counted(count, "verdict"), is_done=not disputes_wait)

@@ -2,13 +2,6 @@ from django.urls import path
 
 from smellsort_site.overview import api as rest
 from smellsort_site.overview import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [
-    NavItem(Section.START, 10, "Overview", "overview", Role.EXPERT),
-    NavItem(Section.START, 20, "My work", "my-work", Role.ANNOTATOR),
-]
 
 pages = [
     path("", views.overview, name="overview"),

@@ -3,12 +3,12 @@ from django.shortcuts import redirect, render
 
 from smellsort_site.overview.chain import chain
 from smellsort_site.overview.shortcuts import shortcut_to
+from smellsort_site.overview.work import waiting_work
 from workspace.jobs.queries import project_jobs
 from workspace.models import Job, Member, Role
 from workspace.projects.queries import people
 from workspace.web.access import project_page
 from workspace.web.navigation import project_url
-from workspace.web.work import waiting_work
 
 
 @project_page(get=Role.ANNOTATOR)

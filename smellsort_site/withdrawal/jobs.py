@@ -15,8 +15,7 @@ from smellsort_site.withdrawal.impact import cards_quoting
 from smellsort_site.withdrawal.notes import erase_passages
 from taxonomy.versions.actions import erase_examples
 from workspace.endpoints.actions import erase_replies
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import JobRun
+from workspace.jobs.run import JobRun, job_kind
 
 BATCH = 300
 NO_TEXT: dict[str, Any] = {"prompt": "", "reply": "", "steps": []}

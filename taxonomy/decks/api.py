@@ -8,12 +8,12 @@ from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from smellsort.errors import InputError
 from taxonomy.decks import actions
 from taxonomy.decks.queries import decks, iterations
 from taxonomy.models import Deck, Iteration
 from taxonomy.versions.queries import published_versions
 from workspace.models import Role
+from workspace.web.ids import chosen, id_field
 from workspace.web.rest import ProjectApi
 
 
@@ -41,9 +41,7 @@ class DeckSettingsSerializer(serializers.Serializer):
 
 class NewIterationSerializer(serializers.Serializer):
     kind = serializers.RegexField("^(open|closed|hybrid)$", default="open")
-    version = serializers.IntegerField(
-        min_value=1, max_value=2**63 - 1, allow_null=True, default=None, help_text="A published taxonomy's id."
-    )
+    version = id_field(allow_null=True, default=None, help_text="A published taxonomy's id.")
 
 
 class NewDeckSerializer(DeckSettingsSerializer, NewIterationSerializer):
@@ -59,10 +57,7 @@ class DeckApi(ProjectApi):
         return decks(self.project).prefetch_related("iterations")
 
     def with_version(self, fields: dict[str, Any]) -> dict[str, Any]:
-        version = published_versions(self.project).filter(pk=fields["version"]).first()
-        if fields["version"] and not version:
-            raise InputError(f"This project has no published taxonomy with the id {fields['version']}.")
-        return fields | {"version": version}
+        return fields | {"version": chosen(published_versions(self.project), fields["version"], "published taxonomy")}
 
 
 class DeckList(DeckApi, ListAPIView):

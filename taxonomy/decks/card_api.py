@@ -3,18 +3,16 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from smellsort.cardsort.exchange import LONG_COLUMNS
 from smellsort.errors import InputError
-from taxonomy.board.imports import import_file
 from taxonomy.decks import actions
-from taxonomy.decks.queries import cards, cards_alike, decks, iterations, turns_around
+from taxonomy.decks.queries import cards, cards_alike, decks, turns_around
 from taxonomy.decks.sources import CARD_COLUMNS, cards_from_sample, cards_from_table
 from taxonomy.models import Card, Deck
-from workspace.models import Member, Role
+from workspace.models import Role
+from workspace.web.ids import chosen, id_field
 from workspace.web.rest import ProjectApi
 from workspace.web.table_preview import chosen_columns
 
@@ -46,15 +44,7 @@ class CardAlikeSerializer(serializers.Serializer):
 
 class CardSourceSerializer(serializers.Serializer):
     file = serializers.FileField(required=False, help_text="A table of cards.")
-    sample = serializers.IntegerField(
-        required=False, min_value=1, max_value=2**63 - 1, help_text="In place of a file: a card for each session."
-    )
-
-
-class SortsFileSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text="A long table or a kardSort file.")
-    flat = serializers.BooleanField(default=False, help_text="A / in a pile's name does not nest it.")
-    by_models = serializers.BooleanField(default=False, help_text="The sorters are models.")
+    sample = id_field(required=False, help_text="In place of a file: a card for each session.")
 
 
 class AddedCountSerializer(serializers.Serializer):
@@ -85,7 +75,7 @@ class CardList(CardApi, ListAPIView):
         deck, source = self.deck(), self.parse(CardSourceSerializer)
         if "file" in source:
             offered = cards_from_table(self.project, source["file"], chosen_columns(request.data, CARD_COLUMNS))
-        elif sample := self.project.samples.filter(pk=source.get("sample", 0)).first():
+        elif sample := chosen(self.project.samples, source.get("sample"), "sample"):
             offered = cards_from_sample(sample)
         else:
             raise InputError("Send a `file`, or the id of one of this project's samples.")
@@ -108,24 +98,3 @@ class CardsAlike(CardApi):
     def get(self, request: Request, pk: int, number: int) -> Response:
         """Cards with similar words, if the deck's owner allows it."""
         return Response([{"number": other, "similarity": score} for other, score in cards_alike(self.card())])
-
-
-class SortImport(ProjectApi):
-    write_role = Role.EXPERT
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=SortsFileSerializer, responses=AddedCountSerializer)
-    def post(self, request: Request, pk: int) -> Response:
-        """Imports submitted sorts, and their cards if the deck is empty. `column_item` and the like name columns."""
-        iteration = get_object_or_404(iterations(self.project), pk=pk)
-        sent = self.parse(SortsFileSerializer)
-        kind = Member.Kind.MODEL if sent["by_models"] else Member.Kind.PERSON
-        added = import_file(
-            actor=self.member,
-            iteration=iteration,
-            file=sent["file"],
-            nested=not sent["flat"],
-            kind=kind,
-            mapping=chosen_columns(request.data, LONG_COLUMNS),
-        )
-        return Response({"added": len(added)})

@@ -2,26 +2,17 @@ from django.urls import path
 
 from taxonomy.decks import api as rest
 from taxonomy.decks import card_api, card_views, views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.TAXONOMY, 10, "Card sorts", "deck-list", Role.ANNOTATOR)]
 
 pages = [
-    path("card-sorts/", views.deck_list, name="deck-list"),
     path("card-sorts/new/", views.deck_create, name="deck-create"),
     path("card-sorts/preview-cards/", card_views.card_preview, name="card-preview"),
-    path("card-sorts/preview-sorts/", card_views.sort_preview, name="sort-preview"),
-    path("card-sorts/<int:pk>/", views.deck_page, name="deck"),
     path("card-sorts/<int:pk>/settings/", views.deck_settings, name="deck-settings"),
     path("card-sorts/<int:pk>/delete/", views.deck_delete, name="deck-delete"),
-    path("card-sorts/<int:pk>/next-iteration/", views.iteration_create, name="iteration-create"),
     path("card-sorts/<int:pk>/cards/", card_views.card_list, name="card-list"),
     path("card-sorts/<int:pk>/cards/add/", card_views.card_add, name="card-add"),
     path("card-sorts/<int:pk>/cards/<int:number>/", card_views.card_page, name="card"),
     path("card-sorts/<int:pk>/cards/<int:number>/context/", card_views.card_context, name="card-context"),
     path("card-sorts/iterations/<int:pk>/end/", views.iteration_end, name="iteration-end"),
-    path("card-sorts/iterations/<int:pk>/import/", card_views.sort_import, name="sort-import"),
 ]
 
 api = [
@@ -32,5 +23,4 @@ api = [
     path("decks/<int:pk>/cards/<int:number>/", card_api.CardDetail.as_view(), name="card"),
     path("decks/<int:pk>/cards/<int:number>/alike/", card_api.CardsAlike.as_view(), name="card-alike"),
     path("iterations/<int:pk>/end/", rest.IterationEnd.as_view(), name="iteration-end"),
-    path("iterations/<int:pk>/import/", card_api.SortImport.as_view(), name="sort-import"),
 ]

@@ -2,10 +2,6 @@ from django.urls import path
 
 from taxonomy.versions import api as rest
 from taxonomy.versions import code_views, views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.TAXONOMY, 20, "Taxonomies", "taxonomy-list", Role.ANNOTATOR)]
 
 VERSION = "taxonomies/<int:pk>/"
 CODE = f"{VERSION}codes/<str:key>/"

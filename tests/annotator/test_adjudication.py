@@ -2,8 +2,9 @@ import pytest
 
 from annotator.adjudication import actions
 from annotator.adjudication.queue import neighbour, progress, queue
-from annotator.adjudication.states import turn_states
 from annotator.agreement.figures import RoundAgreement
+from annotator.labels.blindness import OPERATOR
+from annotator.labels.queries import turn_states
 from annotator.models import Mark, Rating, Verdict
 from annotator.reader.actions import submit
 from annotator.rounds.raters import finish_round
@@ -17,7 +18,7 @@ ROLLBACK, BAN = "code_rollback", "must_not_violation"
 
 
 def outcomes(round, **options):
-    return [(state.settlement, state.labels) for state in turn_states(round, **options)]
+    return [(state.settlement, state.labels) for state in turn_states(round, OPERATOR, **options)]
 
 
 def decide(team, round, number, keys, **options):
@@ -28,30 +29,30 @@ def decide(team, round, number, keys, **options):
 def test_a_disputed_code_does_not_cost_the_agreed_ones(team):
     round = labelled_round(team.project, ann="- rv r", bob="- r .")
     assert outcomes(round) == [("agreed", []), ("unresolved", [ROLLBACK]), ("single_rater", [ROLLBACK])]
-    states = list(turn_states(round))[1].states
+    states = list(turn_states(round, OPERATOR))[1].states
     assert (states[BAN], states["ambiguous_instruction"]) == ("unresolved", "absent")
 
 
 def test_a_code_that_nobody_covered_is_not_assessed(team):
     round = labelled_round(team.project, ann="r", bob="r")
     Rating.objects.update(covered_keys=[ROLLBACK])
-    assert next(turn_states(round)).states[BAN] == "not_assessed"
+    assert next(turn_states(round, OPERATOR)).states[BAN] == "not_assessed"
 
 
 def test_a_model_has_no_vote_among_people(team):
     labelled_round(team.project, ann="r", bob="r")
-    [state] = turn_states(labelled_round(team.project, kind="model", judge="v ."))
+    [state] = turn_states(labelled_round(team.project, kind="model", judge="v ."), OPERATOR)
     assert (state.settlement, [answer.rater.name for answer in state.set_aside]) == ("agreed", ["judge"])
 
 
 def test_a_verdict_changes_neither_marks_nor_agreement(team):
     round = opened_round(team, ann="- r v", bob="- - v")
-    marks, figures = list(Mark.objects.values()), RoundAgreement([round]).as_json()
+    marks, figures = list(Mark.objects.values()), RoundAgreement([round], OPERATOR).as_json()
 
     decide(team, round, 2, [ROLLBACK])
 
     assert outcomes(round)[1] == ("verdict", [ROLLBACK])
-    assert (list(Mark.objects.values()), RoundAgreement([round]).as_json()) == (marks, figures)
+    assert (list(Mark.objects.values()), RoundAgreement([round], OPERATOR).as_json()) == (marks, figures)
 
 
 def test_a_verdict_brings_no_code_that_needs_an_earlier_turn_to_the_first(team):
@@ -101,7 +102,11 @@ def test_majority_vote_is_a_choice_that_leaves_ties_and_verdicts(team):
     decide(team, round, 3, [])
     before = [("unresolved", []), ("unresolved", []), ("verdict", [])]
     after = [("majority", [ROLLBACK]), *before[1:]]
-    assert (outcomes(round), outcomes(round, majority=True), progress(round).by_majority) == (before, after, 1)
+    assert (outcomes(round), outcomes(round, majority=True), progress(round, OPERATOR).by_majority) == (
+        before,
+        after,
+        1,
+    )
 
     client, url = client_for(team.expert), team.url("api:adjudication-majority", round.pk)
     assert client.post(url).json()["settlements"]["majority"] == 1
@@ -127,14 +132,14 @@ def test_opening_locks_only_what_is_rated_in_full(team):
 
 def test_the_queue_goes_round_in_both_directions(team):
     round = opened_round(team, ann="r - v - r -", bob="- - - - - -")
-    first, second, third = waiting = list(queue(round))
+    first, second, third = waiting = list(queue(round, OPERATOR))
 
     def places(states):
         return [(state.item.pk, state.number) for state in states]
 
-    assert places(map(neighbour, waiting)) == places([second, third, first])
-    assert places(neighbour(state, backwards=True) for state in waiting) == places([third, first, second])
-    assert neighbour(second, code=BAN) is None
+    assert places(neighbour(state, OPERATOR) for state in waiting) == places([second, third, first])
+    assert places(neighbour(state, OPERATOR, backwards=True) for state in waiting) == places([third, first, second])
+    assert neighbour(second, OPERATOR, code=BAN) is None
 
 
 def test_the_number_of_queries_does_not_grow_with_the_round(team, django_assert_max_num_queries):

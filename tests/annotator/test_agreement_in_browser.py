@@ -1,9 +1,13 @@
+import pytest
 from playwright.sync_api import expect
 
-from annotator.adjudication.states import turn_states
+from annotator.labels.blindness import OPERATOR
+from annotator.labels.queries import turn_states
 from annotator.models import Round
 from tests.annotator.builders_labels import HEADER, label_lines, labelled_round
 from tests.browser import inspect
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -57,7 +61,9 @@ def test_from_a_spreadsheet_to_verdicts_by_keyboard(team, browser):
     press("1", "2", "/", *"incompl", "Enter", "Enter", then_at="Adjudication")
 
     expect(page.get_by_text("No dispute is waiting")).to_be_visible()
-    verdicts = [(state.labels, state.verdict.reason) for state in turn_states(Round.objects.get()) if state.verdict]
+    verdicts = [
+        (state.labels, state.verdict.reason) for state in turn_states(Round.objects.get(), OPERATOR) if state.verdict
+    ]
     assert verdicts == [(["must_not_violation"], "Banned"), ([], ""), (["ambiguous_instruction"], "")]
     page.goto(team.url("adjudication-list"))
     inspect(page, "adjudication-list")

@@ -1,7 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.adjudication.states import turn_states
+from annotator.labels.blindness import OPERATOR
+from annotator.labels.queries import turn_states
 from annotator.models import Mark, Rating, Round
 from smellsort.errors import InputError, RefusedError
 from smellsort.quotes import locate
@@ -22,7 +23,9 @@ def test_a_session_is_the_labelled_turns_and_no_row_is_not_rated(team):
 
     assert (round.is_imported, str(round.version).endswith("v1"), round.closed_at is not None) == (True, True, True)
     assert round.items.get().session.turn_numbers == [1, 3]
-    answers = {state.number: {a.rater.name: set(a.labels) for a in state.answers} for state in turn_states(round)}
+    answers = {
+        state.number: {a.rater.name: set(a.labels) for a in state.answers} for state in turn_states(round, OPERATOR)
+    }
     assert answers == {1: {"ann": set()}, 3: {"ann": {"code_rollback", "must_not_violation"}, "bob": {"code_rollback"}}}
 
 
@@ -109,7 +112,7 @@ def test_a_second_file_adds_what_is_new_and_replaces_nothing(team):
     done = import_lines(team.project, label_lines(team.project, ann="r v -", bob="r"))
 
     assert (done.imported, done.duplicates, [skip.where for skip in done.skipped]) == (2, 1, ["line 3"])
-    assert [(state.number, state.labels) for state in turn_states(done.round)] == [
+    assert [(state.number, state.labels) for state in turn_states(done.round, OPERATOR)] == [
         (1, ["code_rollback"]),
         (2, []),
         (3, []),

@@ -2,6 +2,7 @@ import pytest
 
 from annotator.adjudication.actions import open_adjudication
 from annotator.agreement.figures import Basis, RoundAgreement
+from annotator.labels.blindness import OPERATOR
 from annotator.models import Round
 from annotator.rounds.actions import create_round
 from smellsort.errors import InputError
@@ -64,7 +65,7 @@ def test_a_round_is_taken_over_on_a_newer_version_from_the_form(team):
         rate_all(newcomer, again, marked(3, "repetitive_response"))
     for rater in raters:
         rate_all(rater, again, marked(1, "ambiguous_instruction"), marked(3, "same_code"))
-    pooled = RoundAgreement([pilot, again])
+    pooled = RoundAgreement([pilot, again], OPERATOR)
     compared = {key: row.items for key, row in pooled.report.labels.items()}
     [discussed] = pooled.apart
     # The pilot counts for the merged code and not for the split one, and only the newcomer is independent now.

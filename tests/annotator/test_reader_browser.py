@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from django.contrib.sessions.models import Session as SignIn
 from playwright.sync_api import expect
 
@@ -11,8 +10,6 @@ from annotator.rounds.suggestions import Suggested, offer_suggestions
 from tests.annotator.builders_rounds import make_round, make_sample, make_sessions, marked, rate_all
 from tests.browser import inspect
 from tests.team import client_for
-
-pytestmark = pytest.mark.on_both_databases
 
 TANGLED = (
     "👩‍💻 Fish &amp; **chips 🙂**\r\nfor 🎉 two\r\n\r\n| a | header |\r\n|--|--|\r\n| `x \\| y` | 😀 cell end |\r\n"

@@ -10,6 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 from annotator.adjudication.queue import progress
 from annotator.agreement.figures import Basis, RoundAgreement
 from annotator.agreement.slices import Slice
+from annotator.labels.blindness import OPERATOR
 from annotator.models import Assignment, Round
 from smellsort.codebook import Codebook
 from taxonomy.versions.actions import create_draft, publish
@@ -41,7 +42,7 @@ def test_real_labels_give_scikit_learns_kappa_for_each_code(db):
         expected = cohen_kappa_score(*([key in labels for labels in sets[rater]] for rater in sets))
         assert row["cohen_kappa"]["value"] == pytest.approx(expected)
         assert row["cohen_kappa"] == pytest.approx(from_file["labels"][key]["cohen_kappa"])
-    assert progress(Round.objects.get()).unresolved == (sets["model-a"] != sets["model-b"]).sum()
+    assert progress(Round.objects.get(), OPERATOR).unresolved == (sets["model-a"] != sets["model-b"]).sum()
 
 
 def test_the_command_gives_codes_categories_and_later_turns(team):
@@ -100,14 +101,14 @@ def test_a_redefined_code_pools_only_the_rounds_since(team):
     )
     new = labelled_round(team.project, name="new", ann="r v -", bob="r v -")
 
-    labels = RoundAgreement([old, new]).report.labels
+    labels = RoundAgreement([old, new], OPERATOR).report.labels
 
     assert (labels[BAN].items, labels[ROLLBACK].items, labels[ROLLBACK].cohen_kappa.value) == (6, 3, 1)
 
 
 def test_each_count_is_the_number_of_turns_behind_it(team):
     round = labelled_round(team.project, ann="a r rv - v - r", bob="a v r - v r .", cy="- v . . v r .")
-    figures = RoundAgreement([round], Basis.INDEPENDENT)
+    figures = RoundAgreement([round], OPERATOR, Basis.INDEPENDENT)
 
     def counts(**narrowed):
         return [len(turns) for turns in Slice(figures, **narrowed).turns.values()]

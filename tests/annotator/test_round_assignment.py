@@ -9,7 +9,6 @@ from annotator.models import Assignment, Rating
 from annotator.reader.actions import save_draft, skip, submit, take_next
 from annotator.rounds.actions import close_round, delete_round
 from annotator.rounds.dealing import Vacancy, deal, is_in_overlap
-from annotator.rounds.membership import member_changed
 from annotator.rounds.raters import add_rater, even_out, finish_round, join_round, remove_rater
 from smellsort.errors import InputError, RefusedError
 from tests.annotator.builders_rounds import held_by, make_round, make_sessions, marked, rate_all, rate_next
@@ -73,7 +72,6 @@ def test_languages_are_respected_and_the_rest_evens_out(team):
     assert given_out == {("annotator-1", "English"): 3, ("annotator-2", "Russian"): 3}
 
     set_languages(member=team.annotator, languages=["English", "Korean"])
-    member_changed(team.annotator)
     assert raters_per_session(round) == [1] * 7
 
 
@@ -85,7 +83,6 @@ def test_a_leavers_labels_and_draft_stay_and_the_rest_is_reassigned(team):
     save_draft(actor=team.annotator, assignment=begun, answer=[marked(2, "code_rollback")])
 
     remove_member(actor=team.owner, member=team.annotator)
-    member_changed(team.annotator)
 
     begun.refresh_from_db()
     assert (begun.state, begun.draft[0]["turn"]) == ("released", 2)

@@ -5,10 +5,11 @@ import re
 import pytest
 
 from annotator.agreement.figures import RoundAgreement
+from annotator.labels.blindness import OPERATOR, may_read
+from annotator.labels.queries import visible_marks
 from annotator.models import Assignment, Mark, Rating, Submission
 from annotator.reader.actions import take_next
 from annotator.rounds.actions import close_round
-from annotator.rounds.blindness import may_read, visible_marks
 from annotator.rounds.cards import make_cards
 from annotator.rounds.raters import add_rater, finish_round
 from corpus.report.of_rounds import rating
@@ -154,7 +155,7 @@ def test_figures_and_report_say_when_a_rater_could_read_labels_beforehand(team, 
     add_rater(actor=team.owner, round=round, rater=rater)
     rate_next(rater, round)
 
-    for sentences in (RoundAgreement([round]).caveats(), rating([round]).paragraphs):
+    for sentences in (RoundAgreement([round], OPERATOR).caveats(), rating([round]).paragraphs):
         assert ("could read others' labels" in " ".join(sentences)) == is_told
 
 

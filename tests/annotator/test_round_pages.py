@@ -1,7 +1,8 @@
 import pytest
 
 from annotator.adjudication.actions import give_verdict, open_adjudication
-from annotator.adjudication.states import turn_states
+from annotator.labels.blindness import OPERATOR
+from annotator.labels.queries import turn_states
 from annotator.models import Assignment, Round
 from annotator.reader.actions import Stamp, skip, submit, take_next
 from annotator.rounds.actions import close_round
@@ -10,10 +11,10 @@ from annotator.rounds.exclusions import exclude_session, restore_session
 from ingest.explore.funnel_counts import funnel
 from smellsort import sampling
 from smellsort.errors import RefusedError
+from smellsort_site.overview.work import waiting_work
 from taxonomy.versions.actions import ensure_current_version
 from tests.annotator.builders_rounds import held_by, make_round, make_sample, marked, rate_all, rate_next
 from tests.team import client_for, make_member
-from workspace.web.work import waiting_work
 
 
 def test_an_expert_starts_a_round_from_the_form_and_it_waits_for_its_raters(team):
@@ -104,7 +105,7 @@ def test_an_excluded_session_is_replaced_by_the_next_seeded_draw_and_the_funnel_
 
     assert [response.json()["replacement"]["session"], second.session.key] == order[2:]
     assert held_by(round).filter(item=second).count() == 2
-    assert list(turn_states(round)) == []
+    assert list(turn_states(round, OPERATOR)) == []
     assert [(step.label, step.count) for step in funnel(team.project)[-2:]] == [
         ("Excluded in a round: Spam", 2),
         ("Drawn in their place", 2),

@@ -10,6 +10,7 @@ import pyarrow.parquet
 import pytest
 
 from annotator.agreement.figures import RoundAgreement
+from annotator.labels.blindness import OPERATOR
 from corpus.models import Release
 from corpus.releases.gold import gold_sessions
 from ingest.models import Conversation
@@ -55,7 +56,7 @@ def test_real_labels_export_as_the_turns_on_which_both_raters_agree(db, tmp_path
         for mark in (mark for mark in row["evidence"] if mark["start"] is not None):
             assert row[mark["side"]][mark["start"] : mark["end"]] == mark["quote"]
     released = json.loads((tmp_path / "release.json").read_bytes())["agreement"]["pilot"]["labels"]
-    on_page = RoundAgreement(list(Release.objects.get().rounds.all())).as_json()["labels"]
+    on_page = RoundAgreement(list(Release.objects.get().rounds.all()), OPERATOR).as_json()["labels"]
     for key, figures in on_page.items():
         assert released[key]["cohen_kappa"] == pytest.approx(figures["cohen_kappa"])
 

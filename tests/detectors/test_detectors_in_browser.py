@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import inspect
 from tests.detectors.builders_studies import evaluated, study
+
+pytestmark = pytest.mark.slow
 
 
 def test_from_a_run_to_corrected_prevalence_and_from_training_to_an_error(team, browser):

@@ -1,8 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from smellsort.tables import csv_bytes
 from tests.browser import inspect
 from tests.ingest.builders_sources import whole_sessions
+
+pytestmark = pytest.mark.slow
 
 ROWS = [
     [f"T-{n}", side, text]

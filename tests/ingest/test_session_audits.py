@@ -5,8 +5,8 @@ from sklearn.metrics import cohen_kappa_score
 
 from ingest.models import AuditAnswer
 from ingest.session_audits.actions import create_audit
-from ingest.session_audits.work import waiting_for
 from ingest.sessions.actions import review_split
+from smellsort_site.overview.work import waiting_work
 from tests.browser import inspect
 from tests.ingest.builders_sessions import make_chat, split
 from tests.smellsort.disentangle.chats import RENAME
@@ -57,13 +57,13 @@ def test_an_expert_who_audits_is_blind_until_they_finish_and_is_then_locked(team
     give(team, team.expert, audit, SECOND)
     assert client.get(team.url("api:session-audit-results", audit.pk)).status_code == 409
     assert "70.0%" not in client.get(team.url("session-audit", audit.pk)).text
-    assert [(work.done, work.total) for work in waiting_for(team.expert)] == [(10, 10)]
+    assert [(work.done, work.total) for work in waiting_work(team.expert)] == [(10, 10)]
 
     client.post(finish)
 
     assert "70.0%" in client.get(team.url("session-audit", audit.pk)).text
     assert give(team, team.expert, audit, ["mixed"]) == [409]
-    assert waiting_for(team.expert) == []
+    assert waiting_work(team.expert) == []
 
 
 def test_the_same_seed_draws_the_same_sessions_and_a_correction_leaves_them(team, audit):
@@ -110,3 +110,23 @@ def test_an_expert_starts_an_audit_and_checks_it_from_the_keyboard(team, browser
     expect(page.locator(".stats")).to_contain_text("50.0%")
     inspect(page, "session-audit")
     assert list(AuditAnswer.objects.order_by("item").values_list("finding", flat=True)) == ["mixed", "right"]
+
+
+def test_an_auditor_can_finish_early_when_they_say_so(team, audit):
+    give(team, team.expert, audit, FIRST[:3])
+    client = client_for(team.expert)
+
+    assert client.post(team.url("api:session-audit-progress", audit.pk), {"early": True}).status_code == 200
+    assert client.get(team.url("api:session-audit-results", audit.pk)).json()["checked"] == 3
+
+
+def test_answers_are_deleted_only_by_an_owner_who_has_seen_how_many_there_are(team, audit):
+    give(team, team.annotator, audit, FIRST[:3])
+    owner, url = client_for(team.owner), team.url("api:session-audit", audit.pk)
+    assert "its draw and 3 answers" in owner.get(team.url("session-audit", audit.pk)).text
+    give(team, team.expert, audit, FIRST[:1])
+
+    assert client_for(team.expert).delete(f"{url}?answers=4").status_code == 409
+    assert "4 answers" in owner.delete(f"{url}?answers=3").json()["detail"]
+    assert owner.delete(f"{url}?answers=4").status_code == 204
+    assert not AuditAnswer.objects.exists()

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import inspect
 from tests.simulation.builders_tasks import wildbench, write_tasks
+
+pytestmark = pytest.mark.slow
 
 
 def test_from_a_task_file_to_a_comparison_and_the_judges_kappa(team, endpoint, browser, tmp_path):

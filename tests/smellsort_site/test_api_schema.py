@@ -12,7 +12,8 @@ from django.core.management import call_command
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.smellsort_site.test_access import TABLES, url_of
+from tests.bodies import File, fields_holding, filled
+from tests.smellsort_site.test_access import TABLES, body_of, url_of
 from workspace.tokens.actions import create_token
 
 EXAMPLES = int(os.environ.get("SMELLSORT_TEST_FUZZ_EXAMPLES", "8"))
@@ -27,7 +28,22 @@ def schema():
     return schemathesis.openapi.from_dict(json.loads(document.getvalue()))
 
 
-def server_errors(operation, url, session):
+def misfits(operation, response):
+    """A success must be one that the schema documents. Every failure has the same two keys."""
+    if not response.ok:
+        return [] if {"detail", "code"} <= set(response.json()) else [f"{operation.label}: {response.text}"]
+    if str(response.status_code) not in operation.definition.raw["responses"]:
+        return [f"{operation.label} answers {response.status_code}, which is not in the schema"]
+    if "Content-Disposition" in response.headers:
+        return []
+    try:
+        operation.validate_response(response)
+    except (AssertionError, BaseExceptionGroup) as failure:
+        return [f"{operation.label}: {getattr(failure, 'exceptions', failure)!s:.400}"]
+    return []
+
+
+def faults(operation, url, session):
     found = []
     takes_input = operation.body or operation.query
     modes = schemathesis.GenerationMode if takes_input else [schemathesis.GenerationMode.POSITIVE]
@@ -47,14 +63,15 @@ def server_errors(operation, url, session):
         response = session.request(**request)
         if response.status_code >= 500:
             found.append(f"{operation.label}: {case.query!r} {case.body!r}")
+        found.extend(misfits(operation, response))
 
     send()
     return found
 
 
-@pytest.mark.once
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
-def test_no_request_gets_a_server_error(table, live_server, team, schema):
+def test_every_answer_fits_the_schema(table, live_server, team, schema):
     routes = [route for route in import_module(table).routes(team) if route.name.startswith("api:")]
     found = []
     for method in METHODS:
@@ -62,6 +79,9 @@ def test_no_request_gets_a_server_error(table, live_server, team, schema):
             path, member = url_of(route, team.project), route.only or team.owner
             with requests.Session() as session:
                 session.headers["Authorization"] = f"Bearer {create_token(user=member.user, name='fuzz')[1]}"
-                found += server_errors(schema.find_operation_by_path(method, path), live_server.url + path, session)
+                operation, url = schema.find_operation_by_path(method, path), live_server.url + path
+                if (body := body_of(route, method)) and not fields_holding(File, body):
+                    found += misfits(operation, session.request(method, url, json=filled(body, team.project)))
+                found += faults(operation, url, session)
 
-    assert not found, "\n".join(found)
+    assert not found, "\n".join(sorted(set(found)))

@@ -2,19 +2,20 @@ from collections import Counter
 
 from annotator.adjudication.queue import queue
 from annotator.agreement.figures import RoundAgreement
+from annotator.labels.blindness import OPERATOR
 from corpus.releases.queries import releases
 from smellsort.codebook import builtin_codebook
 from smellsort.errors import SmellsortError
 from smellsort.readers import read_chats
 from smellsort_site.demo import study
 from smellsort_site.demo.chats import demo_chats
+from smellsort_site.overview.work import waiting_work
 from taxonomy.versions.queries import codebook_of, current_version
 from tests.commands import smellsort
 from tests.demo_log import write_openai_messages
 from tests.team import client_for, make_member
 from workspace.models import Project, Role
 from workspace.web.navigation import project_url
-from workspace.web.work import waiting_work
 
 SMELLS = {code.key: code for code in builtin_codebook().labels}
 
@@ -62,8 +63,8 @@ def test_the_demo_recovers_from_a_crash_and_is_a_finished_study_with_work_for_a_
     assert project.detector_runs.get().findings.exists()
     assert project.evaluations.get().finished_at
     round = project.rounds.get(name="Blind labelling")
-    assert 0.6 < RoundAgreement([round]).report.overall.alpha.value < 0.9
-    assert releases(project).get().manifest["counts"]["unresolved"] == len(list(queue(round))) == 2
+    assert 0.6 < RoundAgreement([round], OPERATOR).report.overall.alpha.value < 0.9
+    assert releases(project).get().manifest["counts"]["unresolved"] == len(list(queue(round, OPERATOR))) == 2
 
     owner = make_member(project, "latecomer", Role.OWNER)
     assert {work.kind for work in waiting_work(owner)} == {"Labelling", "Card sort"}

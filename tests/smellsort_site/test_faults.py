@@ -9,6 +9,8 @@ import pytest
 from tests.deployment import Deployment, wait_for
 from tests.smellsort_site.study import Study, coding_log
 
+pytestmark = pytest.mark.slow
+
 LARGE = 20_000
 
 

@@ -2,6 +2,7 @@ import re
 
 from annotator.adjudication.actions import give_verdict, open_adjudication
 from annotator.adjudication.queue import queue
+from annotator.labels.blindness import OPERATOR
 from annotator.rounds.actions import close_round
 from smellsort_site.overview.chain import chain
 from taxonomy.versions.actions import ensure_current_version
@@ -43,7 +44,7 @@ def test_adjudication_is_the_next_step_until_no_dispute_waits(team):
         return next(stage for stage in chain(team.expert) if stage.link.key == "adjudication").state
 
     states = []
-    for dispute in list(queue(round)):
+    for dispute in list(queue(round, OPERATOR)):
         give_verdict(actor=team.expert, item=dispute.item, number=dispute.number, code_keys=[], reason="")
         states.append(adjudication())
 

@@ -1,10 +1,13 @@
 """Follows every link of the demo project, and of an empty one, and inspects one page of each kind in Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import inspect
 from tests.smellsort_site.crawl import demo_owner, reachable_pages
 from workspace.projects.actions import add_member
+
+pytestmark = pytest.mark.slow
 
 OVERFLOWS = "document.documentElement.scrollWidth > innerWidth"
 

@@ -11,23 +11,30 @@ from tests.smellsort_site.crawl import demo_owner, reachable_pages
 from tests.smellsort_site.test_access import site_routes
 from tests.team import client_for
 
+# These answer only to a query that names what to count.
+NEED_A_QUERY = {"api:prevalence", "api:simulation-comparison", "api:split-with-model"}
+
 
 def query_counts(member):
     lists = {
         name: reverse(name, args=[member.project.slug])
         for name, pattern in site_routes()
-        if name.startswith("api:") and pattern.count("<") == 1 and "<str:project>" in pattern
+        if name.startswith("api:")
+        and pattern.count("<") == 1
+        and "<str:project>" in pattern
+        and name not in NEED_A_QUERY
     }
     client, counts = client_for(member), {}
     for name, url in (reachable_pages(member, each=1) | lists).items():
         with CaptureQueriesContext(connection) as queries:
-            answered = client.get(url).status_code == 200
-        if answered:
+            response = client.get(url)
+        if response.status_code != 405:  # A route that takes only POST.
+            assert response.status_code == 200, f"{name}: {response.text[:200]}"
             counts[name] = len(queries)
     return counts
 
 
-@pytest.mark.once
+@pytest.mark.slow
 def test_query_counts_do_not_grow_with_the_data(team, monkeypatch):
     with monkeypatch.context() as smaller:
         smaller.setattr(study, "NAME", "small")

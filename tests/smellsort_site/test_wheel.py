@@ -12,6 +12,8 @@ import requests
 from tests.deployment import Deployment
 from tests.needs import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):

@@ -5,6 +5,7 @@ import json
 import zipfile
 
 import pyarrow.parquet as parquet
+import pytest
 from playwright.sync_api import expect
 
 from ingest.models import Session
@@ -14,6 +15,8 @@ from tests.needs import SHARED
 from tests.taxonomy.board_page import BoardPage
 from tests.team import PASSWORD
 from workspace.people.links import issue_first_owner_link
+
+pytestmark = pytest.mark.slow
 
 SESSIONS = 3
 # The codes that each rater clicks on a session's first and second turn, by the session's place among the keys.

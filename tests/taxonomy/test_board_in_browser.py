@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from taxonomy.board.actions import start_sort
@@ -6,8 +5,6 @@ from taxonomy.decks.actions import NewCard
 from tests.browser import inspect
 from tests.taxonomy.board_page import BoardPage
 from tests.taxonomy.builders_sorts import make_iteration
-
-pytestmark = pytest.mark.on_both_databases
 
 NOTES = ["forgot the hints", "forgot the docstring", "<img src=x> broke it", "old bug is back", "same again", "vague"]
 

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from annotator.reader.actions import submit, take_next
@@ -11,6 +12,8 @@ from tests.annotator.builders_rounds import make_round, marked
 from tests.browser import inspect
 from tests.taxonomy.board_page import BoardPage
 from tests.taxonomy.builders_sorts import FIRST, SECOND, THIRD
+
+pytestmark = pytest.mark.slow
 
 NOTES = [
     ("Prints although that was ruled out", "print(a, b)"),

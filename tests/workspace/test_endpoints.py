@@ -14,7 +14,7 @@ from workspace.endpoints.forms import Consent
 from workspace.endpoints.plans import Cap, SentSource, make_plan
 from workspace.endpoints.queries import reply_lines
 from workspace.jobs.actions import enqueue
-from workspace.jobs.registry import job_kind
+from workspace.jobs.run import job_kind
 from workspace.jobs.workers import run_unclaimed_jobs
 from workspace.models import Event, Job, StoredReply
 

@@ -10,8 +10,7 @@ from workspace.audit.actions import record
 from workspace.jobs import leases
 from workspace.jobs.actions import cancel_job, enqueue, resume_job
 from workspace.jobs.foreground import run_in_foreground
-from workspace.jobs.registry import job_kind
-from workspace.jobs.run import run_job
+from workspace.jobs.run import job_kind, run_job
 from workspace.jobs.workers import check_in, run_unclaimed_jobs
 from workspace.models import Event, Job
 

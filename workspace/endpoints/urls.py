@@ -2,10 +2,6 @@ from django.urls import path
 
 from workspace.endpoints import api as rest
 from workspace.endpoints import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.MODELS, 40, "Endpoints", "endpoint-list", Role.OWNER)]
 
 pages = [
     path("endpoints/", views.endpoint_list, name="endpoint-list"),

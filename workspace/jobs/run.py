@@ -12,7 +12,6 @@ from django.db.models.functions import Now
 from smellsort.errors import SmellsortError
 from workspace.jobs import leases
 from workspace.jobs.broker import announce
-from workspace.jobs.registry import runner_for
 from workspace.models import Job
 from workspace.outages import describe_outage
 
@@ -103,6 +102,20 @@ class JobRun:
             self._listener(self.job)
 
 
+Runner = Callable[[JobRun], dict[str, Any]]
+_runners: dict[str, Runner] = {}
+
+
+def job_kind(name: str) -> Callable[[Runner], Runner]:
+    """Registers the function that runs a kind of job. It must be safe to start again from its last checkpoint."""
+
+    def register(runner: Runner) -> Runner:
+        _runners[name] = runner
+        return runner
+
+    return register
+
+
 def run_job(job_id: int, listener: Listener | None = None) -> None:
     """Does nothing when the job is finished or another worker holds it, so a repeated message is harmless."""
     job = leases.claim(job_id)
@@ -133,7 +146,7 @@ def _attempt(run: JobRun) -> dict[str, Any]:
         raise JobCancelledError
     if run.job.attempts > MAX_ATTEMPTS:
         raise SmellsortError(f"Its worker died {MAX_ATTEMPTS} times at the same place, perhaps for want of memory.")
-    return runner_for(run.job.kind)(run)
+    return _runners[run.job.kind](run)
 
 
 def _explain(job: Job, error: Exception) -> str:

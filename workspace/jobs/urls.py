@@ -2,10 +2,6 @@ from django.urls import path
 
 from workspace.jobs import api as rest
 from workspace.jobs import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.PROJECT, 20, "Jobs", "job-list", Role.EXPERT)]
 
 pages = [
     path("jobs/", views.job_list, name="job-list"),

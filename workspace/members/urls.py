@@ -2,10 +2,6 @@ from django.urls import path
 
 from workspace.members import api as rest
 from workspace.members import views
-from workspace.models import Role
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.PROJECT, 10, "People", "member-list", Role.OWNER)]
 
 pages = [
     path("people/", views.member_list, name="member-list"),

@@ -2,14 +2,17 @@ from collections.abc import Iterator
 from itertools import count
 
 from django.db import IntegrityError, transaction
+from django.dispatch import Signal
 from django.utils.text import slugify
 
 from smellsort.errors import InputError, RefusedError
 from workspace.audit.actions import record
-from workspace.features import feature_modules
 from workspace.models import AccessLink, Member, Project, Role, User
 from workspace.names import checked_name
 from workspace.projects.queries import may_create_projects, people
+
+# Sent with `member` when they leave or list other languages, so that the apps above can reassign their work.
+member_changed = Signal()
 
 
 @transaction.atomic
@@ -98,7 +101,7 @@ def remove_member(*, actor: Member, member: Member) -> None:
     _step_down(member)
     member.is_active = False
     member.save(update_fields=["is_active"])
-    _hand_back_work(member)
+    member_changed.send(Member, member=member)
     record(project=member.project, actor=actor, action="member.removed", summary=f"Removed {member.name}")
 
 
@@ -107,13 +110,7 @@ def set_languages(*, member: Member, languages: list[str]) -> None:
     """Spelt as conversations' languages are, such as “Chinese”."""
     member.languages = sorted({language.strip().title() for language in languages if language.strip()})
     member.save(update_fields=["languages"])
-    _hand_back_work(member)
-
-
-def _hand_back_work(member: Member) -> None:
-    """Lets the apps above reassign what the member can no longer do."""
-    for module in feature_modules("membership"):
-        module.member_changed(member)
+    member_changed.send(Member, member=member)
 
 
 def _step_down(leaver: Member) -> None:

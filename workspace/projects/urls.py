@@ -1,11 +1,7 @@
 from django.urls import path
 
-from workspace.models import Role
 from workspace.projects import api as rest
 from workspace.projects import views
-from workspace.web.navigation import NavItem, Section
-
-nav = [NavItem(Section.PROJECT, 90, "Settings", "project-settings", Role.OWNER)]
 
 site_pages = [path("", views.home, name="home")]
 

@@ -4,12 +4,17 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.utils.html import format_html
 
+from smellsort.plurals import counted
 from workspace.jobs.queries import share_done
 from workspace.jobs.workers import worker_is_running
 from workspace.models import Job
 
 register = template.Library()
+register.filter(counted)
+
+_ESTIMATE_FORMATS = {"number": "z.2f", "share": "z.1%", "points": "+z.1f", "change": "+z,.1f"}
 
 
 @register.inclusion_tag("components/action_button.html", takes_context=True)
@@ -36,3 +41,20 @@ def job_progress(context: Context, job: Job) -> dict[str, Any]:
 @register.filter
 def percent(share: float | None, digits: int = 0) -> str:
     return "–" if share is None else f"{share:.{digits}%}"
+
+
+@register.filter
+def estimate(figure: Any, kind: str = "number") -> str:
+    """An `Estimate`, or its JSON, with its interval. What is missing says so, and gives the reason."""
+    parts = figure if isinstance(figure, dict) else figure.as_json()
+    reason = parts.get("reason", "")
+    if parts["value"] is None:
+        return format_html('<span class="muted undefined" title="{}">undefined</span>', reason)
+
+    def shown(name: str) -> str:
+        return format(parts[name] * (100 if kind == "points" else 1), _ESTIMATE_FORMATS[kind]).replace("-", "−")
+
+    value = shown("value") + (" points" if kind == "points" else "")
+    if parts.get("low") is None:
+        return format_html('{} <small class="muted undefined" title="{}">no interval</small>', value, reason)
+    return format_html('{} <small class="muted">[{}, {}]</small>', value, shown("low"), shown("high"))

@@ -44,3 +44,11 @@ def errors_shown_on(form: forms.BaseForm) -> Iterator[None]:
         yield
     except SmellsortError as error:
         form.add_error(None, str(error))
+
+
+def posted_count(request: HttpRequest, name: str) -> int:
+    """A number that a button sends back to show what its page said. It is 0 if it is missing or no number."""
+    try:
+        return int(request.POST.get(name, ""))
+    except ValueError:
+        return 0

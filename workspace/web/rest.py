@@ -19,8 +19,8 @@ from workspace.web.access import member_or_404
 
 class Api(GenericAPIView):
     def parse(self, serializer: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
-        """The validated query string of a read, or body of a write."""
-        data = self.request.query_params if self.request.method in SAFE_METHODS else self.request.data
+        """The validated query string of a read or a deletion, or the body of any other write."""
+        data = self.request.query_params if self.request.method in (*SAFE_METHODS, "DELETE") else self.request.data
         parsed = serializer(data=data, partial=partial, context=self.get_serializer_context())
         parsed.is_valid(raise_exception=True)
         return dict(parsed.validated_data)

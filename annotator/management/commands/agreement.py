@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.agreement.figures import RoundAgreement
+from annotator.labels.blindness import OPERATOR
 from annotator.models import Round
 from smellsort.agreement import Agreement, agreement, forest_plot
 from smellsort.agreement.distances import DISTANCES, WEIGHTS
@@ -66,7 +67,9 @@ class Command(SmellsortCommand):
             self._of_rounds(project_named(options["project"]), options["round"], options["plot"])
 
     def _of_rounds(self, project: Project, names: list[str], plot: Path | None) -> None:
-        figures = RoundAgreement([_round_named(project, name) for name in dict.fromkeys(map(str.strip, names))])
+        figures = RoundAgreement(
+            [_round_named(project, name) for name in dict.fromkeys(map(str.strip, names))], OPERATOR
+        )
         text = as_text(
             figures.report,
             label_table(figures.categories.items(), heading="Category"),

@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from corpus.contents.options import Options, RepeatRule, typed_options
 from corpus.files.folder import check_destination, export_edition
 from corpus.models import Edition
 from corpus.releases.actions import start_release
-from corpus.releases.options import Options, RepeatRule, typed_options
 from corpus.releases.queries import releases, rounds_named
 from corpus.releases.warnings import release_warnings
 from smellsort.plurals import counted

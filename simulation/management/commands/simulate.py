@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from simulation.runs import actions
 from simulation.runs.planning import plan_launch
-from simulation.runs.settings import MOST_REPAIRS, MOST_SEED, MOST_TRIES, MOST_TURNS, Settings
+from simulation.runs.settings import MOST_REPAIRS, MOST_TRIES, MOST_TURNS, Settings
 from simulation.tasks.reading import read_tasks
 from simulation.tasks.task import LEVELS
 from simulation.tracks.registry import TRACKS
 from smellsort.ince.options import PARTS
 from smellsort.plurals import counted
+from smellsort.ranges import SEED
 from workspace.command import SmellsortCommand, add_json_option, usage_error
 from workspace.endpoints.api import PlanSerializer
 from workspace.endpoints.forms import add_cap_options, cap_from, count
@@ -24,7 +25,6 @@ _RANGES = {
     "max_turns": MOST_TURNS,
     "max_repairs": MOST_REPAIRS,
     "answer_tries": MOST_TRIES,
-    "seed": MOST_SEED,
     "temperature": 2,
 }
 
@@ -62,6 +62,7 @@ class Command(SmellsortCommand):
 
         arm = "both" if options["paired"] else "ince" if options["ince"] else "baseline"
         _check_usage(options, arm)
+        SEED.checked(options["seed"] or 0)
         launch = plan_launch(read_tasks(options["tasks"]), options["model"], arm, Settings.of(options))
         skipped = [*launch.found.skipped, *launch.unsuitable]
         for skip in skipped:

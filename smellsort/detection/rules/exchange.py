@@ -9,8 +9,8 @@ from smellsort.code_blocks import CodeBlock, code_blocks, prose
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.instructions import Instruction, update_instructions
 from smellsort.detection.rules.listing import Listing, statement_of
-from smellsort.detection.rules.wording import has_sentence, letters, own_words, plain, terms, unfenced_code
-from smellsort.languages import code_lines
+from smellsort.detection.rules.wording import has_sentence, letters, own_words, plain, terms
+from smellsort.unfenced import code_lines, unfenced_code
 
 _MAY_DEFINE = re.compile(
     r"^[ \t]*+(?:(?:[\w<>\[\],*&:?]++ ++|\([^()\n]*+\) ){1,6}[*&]?(?:\w++(?:::|[.:]))?(\w++)(?: ?[(<:{]| ex| im|$)"
@@ -101,7 +101,8 @@ class Exchange:
     def listings(self) -> list[Listing]:
         found = [Listing(block.code, block.tag) for block in self._blocks if block.tag not in _OUTPUT_TAGS]
         if not self._blocks:
-            found = [Listing(unfenced_code(self.turn.reply))]
+            reply = self.turn.reply
+            found = [Listing("".join(reply[start:end] for start, end in unfenced_code(reply, 0, len(reply))))]
         return [listing for listing in found if listing.rows]
 
     @cached_property

@@ -3,16 +3,13 @@
 import re
 from itertools import filterfalse
 
+from smellsort.unfenced import may_be_code
+
 _SPACELESS = "\u3040-\u30ff\u4e00-\u9fff"
 _SPACELESS_RUN = re.compile(f"[{_SPACELESS}]+")
 _LETTER = rf"[^\W\d_{_SPACELESS}]"
 _STEM = re.compile(rf"({_LETTER}{{3,6}}|\d\d+){_LETTER}*+")
 _ASCII_STEM = re.compile(r"([a-z]{3,6}|[0-9]{2,})[a-z]*+")
-_CODE_START = re.compile(
-    r"\s{2}|[\t#<@$}{)\]]|//|/\*|\W*+$|[\w.\[\]\"']++\s*+(?:[-+:]?=|\()"
-    r"|(?:import|from|def|class|return|using|package|public|private|end|dim|sub|else|try)\b(?!.*[?])"
-    r"|(?:if|for|while|with|elif|except|finally|case|default)\b.*:$"
-)
 _BEFORE_CODE = re.compile(
     r"(?!import|from|public|private|static|export|async|for |if )((?:[^\W\d_]+[,.:]? ){3,}|[^\x00-\x7f]{4,})"
 )
@@ -20,9 +17,7 @@ _AFTER_CODE = re.compile(
     r"[;})>][\s.]*+((?!as |for |in |if |else|throws |const|from )"
     rf"(?:(?<=\s)|(?=[^\x00-\x7f])|(?<=\.\.))(?:[^;{{}}()<>=]{{8,}}|[{_SPACELESS}]{{2,}}\W*))$"
 )
-_LIST_ITEM = re.compile(r"\s*+(?:[-*•]|\d+[.)]|[A-Za-z]\)) ")
 _SENTENCE = re.compile(rf"(?:[^\W\d_]++[,'’]? ){{4}}|[{_SPACELESS}]{{4}}")
-_SYMBOL = re.compile(r"[={};]|\w\(|\w_\w|<\w|\)\)")
 _LONGEST_LINE = 1000
 
 
@@ -50,21 +45,9 @@ def has_sentence(text: str) -> bool:
 def own_words(line: str) -> str:
     """A line of a prompt, without any code that was pasted on it."""
     line = line.rstrip()[-_LONGEST_LINE:] if line.startswith((" ", "\t")) else line.rstrip()
-    if not _is_code(line):
+    if not may_be_code(line):
         return line
     if "# " in line or "//" in line:
         return ""
     around = _BEFORE_CODE.match(line) or _AFTER_CODE.search(line[-200:])
     return around[1] if around else ""
-
-
-def unfenced_code(reply: str) -> str:
-    """The lines of a reply that are no sentences, if they have the symbols of code."""
-    lines = [line for line in map(str.rstrip, reply.split("\n")) if line and not _LIST_ITEM.match(line)]
-    code = [line for line in lines if _is_code(line) or not (line.endswith((".", ":")) or has_sentence(line[:60]))]
-    with_symbols = sum(bool(_SYMBOL.search(line)) for line in code)
-    return "\n".join(code) if with_symbols >= max(4, len(code) / 2) else ""
-
-
-def _is_code(line: str) -> bool:
-    return line.endswith((";", "{", "}", "(", ",")) or bool(_CODE_START.match(line)) or " # " in line

@@ -29,8 +29,8 @@ class Command(SmellsortCommand):
 
     def run(self, **options: Any) -> None:
         count = options["clusters"]
-        if (count is not None and count < 1) or options["seed"] < 0:
-            raise usage_error("--clusters must be 1 or more, and --seed 0 or more.")
+        if count is not None and count < 1:
+            raise usage_error("--clusters must be 1 or more.")
         mapping = {column: options[column] for column in ("item", "annotator", "label") if options[column]}
         read = read_sorts(options["files"], nested=not options["flat"], mapping=mapping)
         analysis = Analysis(read.sorts, options["seed"])

@@ -112,7 +112,7 @@ def test_no_ratings_give_json_without_nan():
         ({"order": ["x"]}, "leaves out 'y'"),
         ({"order": ["x", "y", "x"]}, "twice"),
         ({"distance": lambda a, b: float(a < b)}, "both directions"),
-        ({"seed": -1}, "negative"),
+        ({"resamples": -1}, "negative"),
         ({"resamples": 10**11}, "at most 100,000"),
     ],
 )

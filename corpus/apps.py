@@ -1,0 +1,6 @@
+from workspace import config
+
+
+class CorpusConfig(config.FeatureConfig):
+    name = "corpus"
+    registers = ("releases.jobs",)

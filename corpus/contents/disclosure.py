@@ -1,0 +1,165 @@
+"""What an edition shows of a release. Every text passes through here on its way into a file."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from corpus.contents.options import Options
+from corpus.contents.reading import released_conversations
+from corpus.contents.records import MarkRecord, Record, erase_words
+from corpus.contents.terms import WITHDRAWN, strictest
+from corpus.models import Edition, Release
+from ingest.models import Conversation, Source
+from smellsort import chat
+from smellsort.codebook import Code, Codebook, Example
+from smellsort.codebook.json_file import from_document
+from smellsort.masking import MASK, find_secrets, mask
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A conversation as an edition shows it. Where its text is `withheld`, `hashes` has one for each turn."""
+
+    record: Record
+    split: str
+    system: str
+    turns: dict[int, chat.Turn]
+    withheld: str
+    hashes: dict[int, str]
+
+
+class Disclosure:
+    def __init__(self, release: Release, edition: Edition) -> None:
+        self.release, self.edition, self.manifest = release, edition, release.manifest
+        self.options = Options(**self.manifest["options"])
+        self.is_public = edition == Edition.PUBLIC
+        self.is_masked = self.is_public or not self.options.unmasked
+        self.title = f"{release.name} ({edition} edition)"
+
+    def withholds(self, terms: str) -> bool:
+        if self.is_public:
+            return terms != Source.Sharing.PUBLIC
+        return terms == WITHDRAWN or (terms == Source.Sharing.FORBIDDEN and not self.options.restricted_text)
+
+    def text(self, text: str) -> str:
+        return mask(text) if self.is_masked else text
+
+    def tree(self, value: Any) -> Any:
+        """A JSON value with each text masked."""
+        if isinstance(value, dict):
+            return {key: self.tree(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [self.tree(part) for part in value]
+        return self.text(value) if isinstance(value, str) else value
+
+    @cached_property
+    def sources(self) -> list[dict[str, Any]]:
+        """An internal file's name can tell as much as its text, so the public edition numbers it."""
+        shown = []
+        for number, source in enumerate(self.manifest["sources"], start=1):
+            is_secret = self.is_public and source["terms"] in (Source.Sharing.INTERNAL, WITHDRAWN)
+            name = f"source {number}" if is_secret else self.text(source["name"])
+            shown.append(source | {"name": name, "has_text": not self.withholds(source["terms"])})
+        return shown
+
+    @cached_property
+    def codebooks(self) -> dict[int, Codebook]:
+        """By version number."""
+        books = {document["version"]: from_document(document) for document in self.manifest["codebooks"]}
+        return {
+            number: Codebook(book.name, tuple(map(self._code, book.codes)), self.text(book.guidance))
+            for number, book in books.items()
+        }
+
+    @property
+    def book(self) -> Codebook:
+        return self.codebooks[self.manifest["taxonomy_version"]]
+
+    def conversations(self) -> Iterator[Shown]:
+        for record, split, conversation in released_conversations(self.release):
+            numbers = {number for session in record["sessions"] for number in session["turns"]}
+            turns = conversation.session(numbers).turns
+            terms = strictest(self.manifest["sources"][at]["terms"] for at in record["sources"])
+            if self.withholds(terms):
+                hashes = {} if terms == WITHDRAWN else {turn.number: _text_hash(turn) for turn in turns}
+                empty = {turn.number: chat.Turn(turn.number, "", "") for turn in turns}
+                yield Shown(erase_words(record), split, "", empty, terms, hashes)
+            elif self.is_masked:
+                masker = _Masker(replace(conversation, turns=turns))
+                yield Shown(masker.record(record), split, mask(conversation.system), masker.turns, "", {})
+            else:
+                yield Shown(record, split, conversation.system, {turn.number: turn for turn in turns}, "", {})
+
+    def _code(self, code: Code) -> Code:
+        terms = self.manifest["example_terms"]
+        kept = (e for e in code.examples if not (e.conversation_id and self.withholds(terms[e.conversation_id])))
+        rules: dict[str, Any] = {
+            name: self.text(getattr(code, name)) for name in ("definition", "use_when", "avoid_when")
+        }
+        return replace(code, examples=tuple(map(self._example, kept)), **rules)
+
+    def _example(self, example: Example) -> Example:
+        if not self.is_masked:
+            return example
+        quoted = Conversation.objects.filter(project=self.release.project_id, key=example.conversation_id).first()
+        masker = _Masker(quoted.as_chat() if quoted else chat.Conversation("", ()))
+        return replace(example, text=masker.excerpt(example.text), why=masker.remark(example.why))
+
+
+class _Masker:
+    """Masks a conversation, and whatever quotes it: out of its context, a secret may not look like one."""
+
+    def __init__(self, conversation: chat.Conversation) -> None:
+        self.turns = {turn.number: _masked_turn(turn) for turn in conversation.turns}
+        self._texts = [
+            (turn.text(side), self.turns[turn.number].text(side))
+            for turn in conversation.turns
+            for side in ("prompt", "reply")
+        ]
+
+    @cached_property
+    def _secrets(self) -> list[str]:
+        texts = (text for text, masked in self._texts if text != masked)
+        found = {text[secret.start : secret.end] for text in texts for secret in find_secrets(text)}
+        return sorted(found, key=lambda secret: (-len(secret), secret))
+
+    def record(self, record: Record) -> Record:
+        for turn in record["turns"]:
+            turn["verdict_reason"] = self.remark(turn["verdict_reason"])
+            for mark in turn["evidence"]:
+                self._mask(mark, turn["turn"])
+        for rating in record["ratings"]:
+            for mark in rating["marks"]:
+                self._mask(mark, rating["turn"])
+        return record
+
+    def excerpt(self, quote: str) -> str:
+        for text, masked in self._texts:
+            if quote and (start := text.find(quote)) >= 0:
+                return masked[start : start + len(quote)]
+        return self.remark(quote)
+
+    def remark(self, text: str) -> str:
+        text = mask(text)
+        for secret in self._secrets if text else ():
+            text = text.replace(secret, MASK * len(secret))
+        return text
+
+    def _mask(self, mark: MarkRecord, number: int) -> None:
+        mark["note"] = self.remark(mark["note"])
+        if mark["start"] is None or not mark["side"]:
+            mark["quote"] = self.excerpt(mark["quote"])
+        else:
+            turn = self.turns[number]
+            mark["quote"] = (turn.prompt if mark["side"] == "prompt" else turn.reply)[mark["start"] : mark["end"]]
+
+
+def _masked_turn(turn: chat.Turn) -> chat.Turn:
+    steps = tuple(replace(step, content=mask(step.content)) for step in turn.steps)
+    return chat.Turn(turn.number, mask(turn.prompt), mask(turn.reply), steps)
+
+
+def _text_hash(turn: chat.Turn) -> str:
+    return hashlib.sha256(f"{turn.prompt}\n{turn.reply}".encode()).hexdigest()

@@ -1,0 +1,24 @@
+"""A frozen release's records, with the chats that they label."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from corpus.contents.records import Record, parse_record
+from corpus.models import Release
+from smellsort import chat
+
+_CONVERSATIONS_AT_ONCE = 50
+
+
+class Released(NamedTuple):
+    record: Record
+    split: str
+    conversation: chat.Conversation
+
+
+def released_conversations(release: Release) -> Iterator[Released]:
+    """In the release's order, a few at a time."""
+    rows = release.conversations.select_related("conversation").prefetch_related("conversation__turns")
+    for start in range(0, release.conversations.count(), _CONVERSATIONS_AT_ONCE):
+        for row in rows.filter(position__gte=start, position__lt=start + _CONVERSATIONS_AT_ONCE).order_by("position"):
+            yield Released(parse_record(row.record_json), row.split, row.conversation.as_chat())

@@ -1,0 +1,6 @@
+from workspace import config
+
+
+class SimulationConfig(config.FeatureConfig):
+    name = "simulation"
+    registers = ("runs.jobs",)

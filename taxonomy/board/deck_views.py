@@ -1,0 +1,68 @@
+"""The pages of a deck that show how far its sorts are."""
+
+from typing import Any
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from taxonomy.board.actions import earlier_sort
+from taxonomy.board.queries import is_blind, own_sorts, own_state, progress, unfinished_sorters
+from taxonomy.decks import actions
+from taxonomy.decks.forms import IterationForm
+from taxonomy.decks.queries import current_iteration, decks, may_manage, waiting_cards
+from taxonomy.models import Iteration, Sort
+from workspace.models import Member, Role
+from workspace.web.access import project_page
+from workspace.web.forms import errors_shown_on, posted
+from workspace.web.navigation import project_url
+
+
+@project_page(get=Role.ANNOTATOR)
+def deck_list(request: HttpRequest, member: Member) -> HttpResponse:
+    rows = []
+    for deck in decks(member.project).annotate(card_count=Count("cards")).order_by("-pk"):
+        iteration = current_iteration(deck)
+        submitted = iteration.sorts.filter(state=Sort.State.SUBMITTED).count()
+        rows.append({"deck": deck, "iteration": iteration, "submitted": submitted, "own": own_state(member, iteration)})
+    return render(request, "taxonomy/decks/list.html", {"rows": rows})
+
+
+@project_page(get=Role.ANNOTATOR)
+def deck_page(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    deck = get_object_or_404(decks(member.project), pk=pk)
+    present, *earlier = (_summary(member, each) for each in deck.iterations.select_related("version").reverse())
+    context = {
+        "deck": deck,
+        "present": present,
+        "earlier": earlier,
+        "waiting": waiting_cards(deck).count(),
+        "can_carry_over": earlier_sort(member, present["iteration"]) is not None,
+        "may_manage": may_manage(member, deck),
+    }
+    return render(request, "taxonomy/decks/deck.html", context)
+
+
+def _summary(member: Member, iteration: Iteration) -> dict[str, Any]:
+    return {
+        "iteration": iteration,
+        "cards": iteration.cards().count(),
+        "own": own_state(member, iteration),
+        "sort": own_sorts(member).filter(iteration=iteration).first(),
+        "submitted": iteration.sorts.filter(state=Sort.State.SUBMITTED).count(),
+        "sorters": progress(iteration) if member.is_expert else [],
+        "draft": None if is_blind(member, iteration) else iteration.reconciliations.last(),
+    }
+
+
+@project_page(get=Role.EXPERT, post=Role.EXPERT)
+def iteration_create(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    deck = get_object_or_404(decks(member.project), pk=pk)
+    form = IterationForm(member.project, **posted(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            actions.start_iteration(actor=member, deck=deck, **form.cleaned_data)
+            return redirect(project_url("deck", member.project, deck.pk))
+    present = current_iteration(deck)
+    context = {"deck": deck, "form": form, "iteration": present, "waiting": waiting_cards(deck).count()}
+    return render(request, "taxonomy/decks/iteration.html", context | {"unfinished": unfinished_sorters(present)})
