@@ -1,6 +1,22 @@
-from workspace import config
+from importlib import import_module
+
+from django.apps import AppConfig
+
+# Importing these registers their job kinds and signal receivers.
+REGISTERING = {
+    "ingest": ["explore.jobs", "sessions.jobs", "sources.jobs"],
+    "annotator": ["rounds.funnel", "rounds.membership"],
+    "corpus": ["releases.jobs"],
+    "detectors": ["evaluations.jobs", "runs.jobs", "training.jobs"],
+    "simulation": ["runs.jobs"],
+    "smellsort_site": ["withdrawal.jobs"],
+}
 
 
-class SiteConfig(config.FeatureConfig):
+class SiteConfig(AppConfig):
     name = "smellsort_site"
-    registers = ("withdrawal.jobs",)
+
+    def ready(self) -> None:
+        for app, modules in REGISTERING.items():
+            for module in modules:
+                import_module(f"{app}.{module}")

@@ -20,7 +20,7 @@ from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
 from workspace.audit.actions import record
 from workspace.models import Member, Project
-from workspace.names import checked_name
+from workspace.names import free_name
 
 
 @transaction.atomic
@@ -52,7 +52,7 @@ def create_round(
     _check_staffing(project, raters, raters_per_session, overlap_percent, admits_anyone=admits_anyone)
     round = Round(
         project=project,
-        name=_free_name(project, name),
+        name=free_name(project.rounds, name, "round"),
         instructions=instructions,
         version=version,
         code_keys=_asked_keys(version, code_keys),
@@ -86,7 +86,7 @@ def new_item(round: Round, session_id: int, position: int, *, in_overlap: bool |
 @transaction.atomic
 def update_round(*, actor: Member | None, round: Round, name: str, instructions: str) -> None:
     if name != round.name:
-        round.name = _free_name(round.project, name)
+        round.name = free_name(round.project.rounds, name, "round")
     round.instructions = instructions
     round.save(update_fields=["name", "instructions"])
     record(project=round.project, actor=actor, action="round.edited", summary=f"Edited the round “{round}”")
@@ -114,13 +114,6 @@ def delete_round(*, actor: Member | None, round: Round) -> None:
     record(project=round.project, actor=actor, action="round.deleted", summary=f"Deleted the round “{round}”")
     assignments.delete()
     round.delete()
-
-
-def _free_name(project: Project, name: str) -> str:
-    name = checked_name(name, "round")
-    if project.rounds.filter(name=name).exists():
-        raise RefusedError(f"A round named “{name}” exists already. Choose another name.")
-    return name
 
 
 def _check_staffing(

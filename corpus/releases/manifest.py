@@ -15,7 +15,9 @@ from corpus.contents.options import Options
 from corpus.contents.records import Record
 from corpus.contents.terms import strictest, terms_of
 from corpus.releases.planning import Plan
+from corpus.report.of_agreement import METHOD, ReleasedAgreement
 from corpus.report.parts import Part
+from corpus.report.provenance import provenance
 from ingest.models import Conversation, Source
 from smellsort.codebook.json_file import to_document
 from smellsort.version import __version__
@@ -44,10 +46,6 @@ def circumstances(
     gathering: Gathering, records: Iterable[Record], options: Options, models: Collection[str]
 ) -> dict[str, Any]:
     """What was true of the project at the first freezing. Freezing the same labels again keeps it."""
-    # They load numpy, and jobs are imported at start-up.
-    from corpus.report.of_agreement import METHOD, ReleasedAgreement
-    from corpus.report.provenance import provenance
-
     agreements = [ReleasedAgreement(round, records) for round in gathering.rounds]
     parts = provenance(gathering) | {"agreement": sum((each.as_part(models) for each in agreements), Part([METHOD]))}
     return {

@@ -1,11 +1,9 @@
 from django.db.models import QuerySet
 
 from annotator.labels.blindness import hidden_rounds
-from annotator.models import Round
 from corpus.contents.terms import strictest, terms_of
 from corpus.models import Release
 from ingest.models import Source
-from smellsort.errors import InputError
 from workspace.models import Job, Member, Project
 
 FREEZE_JOB, ARCHIVE_JOB = "corpus.freeze", "corpus.archive"
@@ -18,14 +16,6 @@ def releases(project: Project) -> QuerySet[Release]:
 def visible_releases(member: Member) -> QuerySet[Release]:
     """A release holds everyone's labels, so it is hidden from whoever may not read one of its rounds."""
     return releases(member.project).exclude(rounds__in=hidden_rounds(member))
-
-
-def rounds_named(project: Project, names: list[str]) -> list[Round]:
-    found = {round.name: round for round in project.rounds.all()}
-    if missing := [name for name in names if name.strip() not in found]:
-        there = f"Its rounds are: {', '.join(sorted(found))}." if found else "It has no rounds yet."
-        raise InputError(f"The project “{project.name}” has no round “{missing[0]}”. {there}")
-    return [found[name.strip()] for name in names]
 
 
 def release_jobs(project: Project) -> QuerySet[Job]:

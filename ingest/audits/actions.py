@@ -12,7 +12,7 @@ from smellsort.ranges import SEED, Range
 from smellsort.sampling import cochran_size, draw
 from workspace.audit.actions import record
 from workspace.models import Member, Project
-from workspace.names import checked_name
+from workspace.names import free_name
 
 SIZE = Range("size", 1, 5000)
 
@@ -31,9 +31,7 @@ def start_audit(
     **fields: object,
 ) -> Any:
     """`frame` has the fields of each possible item, by a stable key. With no size it draws enough for 95% ± 5%."""
-    name = checked_name(name, "audit")
-    if kind.audits.filter(project=project, name=name).exists():
-        raise RefusedError(f"An audit named “{name}” exists already. Choose another name.")
+    name = free_name(kind.audits.filter(project=project), name, "audit")
     if not auditors:
         raise InputError("Choose at least one auditor.")
     seed = secrets.randbelow(10**6) if seed is None else SEED.checked(seed)

@@ -12,9 +12,10 @@ from ingest.explore.forms import MAX_NUMBER
 from ingest.models import Sample, SampledSession
 from ingest.samples import actions
 from ingest.samples.frames import STRATA
-from ingest.samples.queries import sample_named, samples
+from ingest.samples.queries import samples
 from smellsort.ranges import SEED
 from workspace.models import Role
+from workspace.names import named
 from workspace.web.ids import chosen
 from workspace.web.rest import ProjectApi
 
@@ -71,7 +72,7 @@ class SampleList(SampleApi, ListAPIView):
         filters = Filters.of(given)
         chosen(self.project.sources, filters.source, "source")
         given = {key: value for key, value in given.items() if not hasattr(filters, key)}
-        given["leave_out"] = [sample_named(self.project, name) for name in given["leave_out"]]
+        given["leave_out"] = [named(self.project.samples, name, "sample") for name in given["leave_out"]]
         sample = actions.draw_sample(project=self.project, actor=self.member, filters=filters, **given)
         return self.show(sample, status.HTTP_201_CREATED)
 

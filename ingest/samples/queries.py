@@ -4,20 +4,12 @@ from django.db.models import QuerySet
 
 from ingest.models import Sample, Session
 from ingest.withdrawn import sessions_extended_by, withdrawn_sources
-from smellsort.errors import InputError
 from smellsort.tables import csv_bytes
 from workspace.models import Project
 
 
 def samples(project: Project) -> QuerySet[Sample]:
     return project.samples.defer("reserves")
-
-
-def sample_named(project: Project, name: str) -> Sample:
-    if sample := samples(project).filter(name=name.strip()).first():
-        return sample
-    names = ", ".join(project.samples.order_by("name").values_list("name", flat=True)) or "none"
-    raise InputError(f"There is no sample named “{name}”. The samples are: {names}.")
 
 
 def next_draw(sample: Sample, *, stratum: str = "", taken: Collection[int] = ()) -> Session | None:

@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ingest.audits.kinds import is_blind
 from ingest.models import AuditAnswer, AuditedSession, SessionAudit
+from smellsort.agreement import Rating, Ratings, measure
+from smellsort.intervals import Estimate, wilson
 from workspace.models import Member
-
-if TYPE_CHECKING:
-    from smellsort.intervals import Estimate
 
 RIGHT = AuditAnswer.Finding.RIGHT
 
@@ -26,9 +24,9 @@ class AuditResults:
 
     checked: int
     right: int
-    accuracy: "Estimate"
-    kappa: "Estimate"
-    by_auditor: dict[str, "Estimate"]
+    accuracy: Estimate
+    kappa: Estimate
+    by_auditor: dict[str, Estimate]
     doubted: list[Doubted]
 
 
@@ -38,8 +36,6 @@ def results_for(member: Member, audit: SessionAudit) -> AuditResults | None:
 
 
 def audit_results(audit: SessionAudit) -> AuditResults:
-    from smellsort.intervals import wilson
-
     found = AuditAnswer.objects.filter(item__audit=audit).select_related("auditor__member", "item__session")
     answers = list(found.order_by("item__position", "auditor"))
     by_item: dict[AuditedSession, list[AuditAnswer]] = defaultdict(list)
@@ -62,10 +58,7 @@ def _count_right(answers: list[AuditAnswer]) -> int:
     return sum(answer.finding == RIGHT for answer in answers)
 
 
-def _kappa(answers: list[AuditAnswer]) -> "Estimate":
-    from smellsort.agreement import Rating, Ratings, measure
-    from smellsort.intervals import Estimate
-
+def _kappa(answers: list[AuditAnswer]) -> Estimate:
     if len({answer.auditor_id for answer in answers}) < 2:
         return Estimate.undefined("It needs answers from two auditors.")
     ratings = Ratings(

@@ -11,6 +11,7 @@ from ingest.audits.api import AuditApi, AuditDetail
 from ingest.audits.kinds import readable_items
 from simulation.audits import actions, queries
 from simulation.audits.queries import JUDGE_AUDITS
+from simulation.audits.results import results
 from simulation.models import JudgeAudit
 from smellsort.ranges import SEED
 from workspace.models import Role
@@ -73,8 +74,6 @@ class JudgeAuditResults(JudgeAuditApi):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
         """Cohen's kappa between the judge and each finished auditor, and among them."""
-        from simulation.audits.results import results
-
         found = results(self.member, self.get_object())
         groups = {"with_judge": found.with_judge, "among_people": found.among_people}
         return Response({name: [each.as_json() for each in group] for name, group in groups.items()})

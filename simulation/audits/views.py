@@ -6,6 +6,7 @@ from ingest.audits.views import audit_context
 from simulation.audits import actions, queries
 from simulation.audits.forms import AnswerForm, JudgeAuditForm
 from simulation.audits.queries import JUDGE_AUDITS
+from simulation.audits.results import results
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted
@@ -26,8 +27,6 @@ def audit_list(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(get=Role.EXPERT)
 def audit_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    from simulation.audits.results import results
-
     context = audit_context(JUDGE_AUDITS, member, pk)
     audit = context["audit"]
     context["auditors"] = auditors_of(audit)

@@ -4,6 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from simulation.comparison.report import comparison
 from workspace.models import Role
 from workspace.web.ids import id_field
 from workspace.web.rest import ProjectApi
@@ -25,7 +26,5 @@ class SimulationComparison(ProjectApi):
     @extend_schema(parameters=[ComparisonQuerySerializer], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
         """Runs on the same tasks side by side, with paired differences and smell rates."""
-        from simulation.comparison.report import comparison
-
         asked = self.parse(ComparisonQuerySerializer)
         return Response(comparison(self.member, asked["runs"], asked["counted_by"]).as_json())

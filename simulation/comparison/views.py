@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from simulation.comparison.api import ComparisonQuerySerializer
+from simulation.comparison.report import comparison
 from simulation.runs.queries import latest_job
 from smellsort.errors import InputError
 from workspace.endpoints.queries import sendings
@@ -11,8 +12,6 @@ from workspace.web.access import project_page
 
 @project_page(get=Role.EXPERT)
 def compare_runs(request: HttpRequest, member: Member) -> HttpResponse:
-    from simulation.comparison.report import comparison
-
     asked = ComparisonQuerySerializer(data=request.GET)
     if not asked.is_valid():
         raise InputError("Tick the runs that you want to compare.")

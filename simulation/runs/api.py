@@ -15,6 +15,7 @@ from simulation.runs import actions
 from simulation.runs.downloads import FILES, run_file
 from simulation.runs.planning import Launch, plan_launch
 from simulation.runs.queries import runs, visible_outcomes
+from simulation.runs.scores import report
 from simulation.runs.settings import ARMS, MOST_MODELS, MOST_REPAIRS, MOST_TRIES, MOST_TURNS, Settings
 from simulation.tasks.queries import chosen_tasks
 from simulation.tasks.task import LEVELS
@@ -104,8 +105,6 @@ class SimulationReport(SimulationApi):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
         """The run's figures so far, as `smellsort simulate --json` gives them."""
-        from simulation.runs.scores import report
-
         return Response(report(self.get_object()).as_json())
 
 

@@ -8,6 +8,7 @@ from simulation.runs.forms import RunForm
 from simulation.runs.planning import plan_launch
 from simulation.runs.queries import counted_runs, hidden_outcomes, latest_job, runs, visible_outcomes
 from simulation.runs.scenes import scenes
+from simulation.runs.scores import EXPERIENCE, report
 from simulation.runs.settings import Settings
 from simulation.tasks.queries import chosen_tasks
 from simulation.tasks.task import Task
@@ -42,8 +43,6 @@ def run_create(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(get=Role.EXPERT)
 def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    from simulation.runs.scores import EXPERIENCE, report
-
     run = get_object_or_404(runs(member.project), pk=pk)
     figures, job = report(run), latest_job(run)
     shown = visible_outcomes(member).filter(run=run).defer("steps")

@@ -1,28 +1,20 @@
 """A block of code as a unified diff against another."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from smellsort.diffs import CONTEXT_LINES, MAX_LINES, Hunk, hunks
 from smellsort.errors import InputError
 from smellsort.rendering.code import coloured_lines
 from smellsort.rendering.highlighting import Colour
 from smellsort.rendering.source import Source, fold
 
-CONTEXT_LINES = 3
-MAX_LINES = 6_000
 MAX_LINE_FOR_WORDS = 400
 
 _WORD = re.compile(r"\w+|\s+|.")
-
-
-class _Hunk(NamedTuple):
-    is_same: bool
-    old: range
-    new: range
 
 
 class _Version:
@@ -54,22 +46,12 @@ def render_diff(old: str, new: str, *, start: int = 0) -> str:
     before, after = _Version(old), _Version(new)
     rows = (
         _same(hunk, after, start) if hunk.is_same else _changed(hunk, before, after, start)
-        for hunk in _hunks(before.keys, after.keys)
+        for hunk in hunks(before.keys, after.keys)
     )
     return f'<div class="diff" dir="ltr">{"".join(rows)}</div>'
 
 
-def _hunks(old: Sequence[str], new: Sequence[str]) -> Iterator[_Hunk]:
-    old_at = new_at = 0
-    for block in Indel.opcodes(old, new).as_matching_blocks():
-        if block.a > old_at or block.b > new_at:
-            yield _Hunk(False, range(old_at, block.a), range(new_at, block.b))
-        old_at, new_at = block.a + block.size, block.b + block.size
-        if block.size:
-            yield _Hunk(True, range(block.a, old_at), range(block.b, new_at))
-
-
-def _same(hunk: _Hunk, after: _Version, start: int) -> str:
+def _same(hunk: Hunk, after: _Version, start: int) -> str:
     rows = [
         _row("div", old + 1, new + 1, after.html(new), start + after.spans[new][0])
         for old, new in zip(hunk.old, hunk.new, strict=True)
@@ -81,7 +63,7 @@ def _same(hunk: _Hunk, after: _Version, start: int) -> str:
     return "".join([*rows[:CONTEXT_LINES], folded, *rows[-CONTEXT_LINES:]])
 
 
-def _changed(hunk: _Hunk, before: _Version, after: _Version, start: int) -> str:
+def _changed(hunk: Hunk, before: _Version, after: _Version, start: int) -> str:
     old_words, new_words = {}, {}
     for old, new in zip(hunk.old, hunk.new, strict=False):
         old_words[old], new_words[new] = _changed_words(before.lines[old], after.lines[new])
@@ -98,10 +80,10 @@ def _changed_words(old: str, new: str) -> tuple[list[Colour], list[Colour]]:
         return [], []
     old_words, new_words = _WORD.findall(old), _WORD.findall(new)
     old_at, new_at = ([0, *accumulate(map(len, words))] for words in (old_words, new_words))
-    hunks = [hunk for hunk in _hunks(old_words, new_words) if not hunk.is_same]
+    changed = [hunk for hunk in hunks(old_words, new_words) if not hunk.is_same]
     return (
-        [(old_at[hunk.old.start], old_at[hunk.old.stop], "word") for hunk in hunks if hunk.old],
-        [(new_at[hunk.new.start], new_at[hunk.new.stop], "word") for hunk in hunks if hunk.new],
+        [(old_at[hunk.old.start], old_at[hunk.old.stop], "word") for hunk in changed if hunk.old],
+        [(new_at[hunk.new.start], new_at[hunk.new.stop], "word") for hunk in changed if hunk.new],
     )
 
 

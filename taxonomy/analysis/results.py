@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from statistics import median_low
 
 from smellsort import cardsort
+from smellsort.agreement import Rating, Ratings, measure
 from smellsort.cardsort.clusters import Cluster, stray_cards
 from smellsort.cardsort.saturation import Saturation, saturation
 from smellsort.errors import RefusedError
@@ -84,8 +85,6 @@ class Results:
 
     def kappa_on_codes(self) -> Estimate:
         """Where the piles are given, they can be compared as labels. All piles of a sorter's own count as one."""
-        from smellsort.agreement import Rating, Ratings, measure
-
         ratings = []
         for sorter, layout in self.layouts.items():
             for card, place in layout.places.items():

@@ -1,21 +1,25 @@
-"""The pages of a deck that show how far its sorts are."""
+"""The pages of a deck that show its sorts, or import them."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from smellsort.cardsort.exchange import KARDSORT_COLUMNS, LONG_COLUMNS
 from taxonomy.board.actions import earlier_sort
+from taxonomy.board.imports import import_file
 from taxonomy.board.queries import is_blind, own_sorts, own_state, progress, unfinished_sorters
 from taxonomy.decks import actions
-from taxonomy.decks.forms import IterationForm
-from taxonomy.decks.queries import current_iteration, decks, may_manage, waiting_cards
+from taxonomy.decks.forms import IterationForm, SortsFileForm
+from taxonomy.decks.queries import current_iteration, decks, iterations, may_manage, waiting_cards
 from taxonomy.models import Iteration, Sort
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted
 from workspace.web.navigation import project_url
+from workspace.web.table_preview import chosen_columns, table_preview
 
 
 @project_page(get=Role.ANNOTATOR)
@@ -66,3 +70,21 @@ def iteration_create(request: HttpRequest, member: Member, pk: int) -> HttpRespo
     present = current_iteration(deck)
     context = {"deck": deck, "form": form, "iteration": present, "waiting": waiting_cards(deck).count()}
     return render(request, "taxonomy/decks/iteration.html", context | {"unfinished": unfinished_sorters(present)})
+
+
+@project_page(get=Role.EXPERT, post=Role.EXPERT)
+def sort_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    iteration = get_object_or_404(iterations(member.project), pk=pk)
+    form = SortsFileForm(**posted(request))
+    if form.is_valid():
+        with errors_shown_on(form):
+            mapping = chosen_columns(request.POST, LONG_COLUMNS)
+            imported = import_file(actor=member, iteration=iteration, mapping=mapping, **form.cleaned_data)
+            messages.success(request, f"Sorts imported: {len(imported):,}.")
+            return redirect(project_url("deck", member.project, iteration.deck_id))
+    return render(request, "taxonomy/decks/import.html", {"deck": iteration.deck, "iteration": iteration, "form": form})
+
+
+@project_page(post=Role.EXPERT)
+def sort_preview(request: HttpRequest, member: Member) -> HttpResponse:
+    return table_preview(request, KARDSORT_COLUMNS, LONG_COLUMNS)

@@ -1,14 +1,14 @@
 from django.urls import path
 
 from taxonomy.board import api as rest
-from taxonomy.board import deck_views, import_api, import_views, views
+from taxonomy.board import deck_views, views
 
 pages = [
     path("card-sorts/", deck_views.deck_list, name="deck-list"),
-    path("card-sorts/preview-sorts/", import_views.sort_preview, name="sort-preview"),
+    path("card-sorts/preview-sorts/", deck_views.sort_preview, name="sort-preview"),
     path("card-sorts/<int:pk>/", deck_views.deck_page, name="deck"),
     path("card-sorts/<int:pk>/next-iteration/", deck_views.iteration_create, name="iteration-create"),
-    path("card-sorts/iterations/<int:pk>/import/", import_views.sort_import, name="sort-import"),
+    path("card-sorts/iterations/<int:pk>/import/", deck_views.sort_import, name="sort-import"),
     path("card-sorts/iterations/<int:pk>/start/", views.sort_start, name="sort-start"),
     path("card-sorts/iterations/<int:pk>/decline/", views.sort_decline, name="sort-decline"),
     path("card-sorts/sorts/<int:pk>/", views.sort_board, name="sort"),
@@ -16,7 +16,7 @@ pages = [
 ]
 
 api = [
-    path("iterations/<int:pk>/import/", import_api.SortImport.as_view(), name="sort-import"),
+    path("iterations/<int:pk>/import/", rest.SortImport.as_view(), name="sort-import"),
     path("iterations/<int:pk>/start/", rest.SortStart.as_view(), name="sort-start"),
     path("iterations/<int:pk>/decline/", rest.SortDecline.as_view(), name="sort-decline"),
     path("iterations/<int:pk>/progress/", rest.SortProgress.as_view(), name="sort-progress"),

@@ -13,7 +13,7 @@ from taxonomy.decks.queries import current_iteration, may_manage
 from taxonomy.models import Card, Deck, Iteration, Sort, TaxonomyVersion
 from workspace.audit.actions import record
 from workspace.models import Member, Project
-from workspace.names import checked_name
+from workspace.names import free_name
 
 # The analysis holds several matrices of cards by cards.
 MOST_CARDS = 3000
@@ -49,7 +49,7 @@ def create_deck(
     deck = Deck.objects.create(
         project=project,
         owner=actor,
-        name=_free_name(project, name),
+        name=free_name(project.decks, name, "deck"),
         instructions=instructions,
         allows_alike=allows_alike,
     )
@@ -62,7 +62,7 @@ def create_deck(
 def update_deck(*, actor: Member, deck: Deck, name: str, instructions: str, allows_alike: bool) -> None:
     _require_manager(actor, deck)
     if name != deck.name:
-        deck.name = _free_name(deck.project, name)
+        deck.name = free_name(deck.project.decks, name, "deck")
     deck.instructions, deck.allows_alike = instructions, allows_alike
     deck.save(update_fields=["name", "instructions", "allows_alike"])
     summary = f"Edited the deck “{deck.name}”; similar cards are {'on' if allows_alike else 'off'}"
@@ -155,13 +155,6 @@ def _add_iteration(deck: Deck, number: int, kind: str, version: TaxonomyVersion 
     elif not (version and version.published_at):
         raise InputError(f"A {kind} sort takes its piles from a published taxonomy. Choose one.")
     return Iteration.objects.create(deck=deck, number=number, kind=kind, version=version)
-
-
-def _free_name(project: Project, name: str) -> str:
-    name = checked_name(name, "deck")
-    if project.decks.filter(name=name).exists():
-        raise RefusedError(f"A deck named “{name}” exists already. Choose another name.")
-    return name
 
 
 def _require_manager(actor: Member, deck: Deck) -> None:

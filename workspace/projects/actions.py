@@ -8,7 +8,7 @@ from django.utils.text import slugify
 from smellsort.errors import InputError, RefusedError
 from workspace.audit.actions import record
 from workspace.models import AccessLink, Member, Project, Role, User
-from workspace.names import checked_name
+from workspace.names import checked_name, free_name
 from workspace.projects.queries import may_create_projects, people
 
 # Sent with `member` when they leave or list other languages, so that the apps above can reassign their work.
@@ -20,7 +20,7 @@ def create_project(*, user: User | None, name: str, description: str = "") -> Pr
     """A project that a command creates, with no user, belongs to the site's owner."""
     if user and not may_create_projects(user):
         raise RefusedError("Only the owner of a project can create another. Ask one to invite you as an owner.")
-    name = _free_project_name(name)
+    name = free_name(Project.objects, name, "project")
     slugs = _numbered(slugify(name, allow_unicode=True)[:100] or "project", "{}-{}")
     slug = next(slug for slug in slugs if not Project.objects.filter(slug=slug).exists())
     project = Project.objects.create(name=name, slug=slug, description=description)
@@ -44,18 +44,11 @@ def update_project(*, actor: Member, name: str, description: str) -> Project:
     """The slug stays, so that links and scripts keep working."""
     project = actor.project
     if name != project.name:
-        project.name = _free_project_name(name)
+        project.name = free_name(Project.objects, name, "project")
     project.description = description
     project.save(update_fields=["name", "description"])
     record(project=project, actor=actor, action="project.edited", summary="Edited the project's name or description")
     return project
-
-
-def _free_project_name(name: str) -> str:
-    name = checked_name(name, "project")
-    if Project.objects.filter(name=name).exists():
-        raise RefusedError(f"A project named “{name}” exists already. Choose another name.")
-    return name
 
 
 def _numbered(name: str, pattern: str) -> Iterator[str]:

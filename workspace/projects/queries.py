@@ -1,15 +1,11 @@
 from django.db.models import QuerySet
 
-from smellsort.errors import InputError
 from workspace.models import Member, Project, Role, User
+from workspace.names import named
 
 
 def project_named(name: str) -> Project:
-    if project := Project.objects.filter(name=name.strip()).first():
-        return project
-    names = ", ".join(Project.objects.order_by("name").values_list("name", flat=True))
-    hint = f"The projects are: {names}." if names else "`smellsort import` creates one."
-    raise InputError(f"There is no project named {name!r}. {hint}")
+    return named(Project.objects, name, "project")
 
 
 def memberships(user: User) -> QuerySet[Member]:

@@ -4,15 +4,14 @@ from typing import Any
 
 from annotator.agreement.figures import RoundAgreement
 from annotator.labels.blindness import OPERATOR
-from annotator.models import Round
 from smellsort.agreement import Agreement, agreement, forest_plot
 from smellsort.agreement.distances import DISTANCES, WEIGHTS
 from smellsort.agreement.summary import as_text, label_table
-from smellsort.errors import InputError
 from smellsort.figures import CONTENT_TYPES
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.home import prepare_home
 from workspace.models import Project
+from workspace.names import named
 from workspace.projects.queries import project_named
 
 FILE_OPTIONS = (
@@ -68,7 +67,7 @@ class Command(SmellsortCommand):
 
     def _of_rounds(self, project: Project, names: list[str], plot: Path | None) -> None:
         figures = RoundAgreement(
-            [_round_named(project, name) for name in dict.fromkeys(map(str.strip, names))], OPERATOR
+            [named(project.rounds, name, "round") for name in dict.fromkeys(map(str.strip, names))], OPERATOR
         )
         text = as_text(
             figures.report,
@@ -88,11 +87,3 @@ class Command(SmellsortCommand):
             self.warn(message)
         if report.skipped:
             self.exit_incomplete()
-
-
-def _round_named(project: Project, name: str) -> Round:
-    if round := project.rounds.filter(name=name).first():
-        return round
-    names = ", ".join(project.rounds.order_by("pk").values_list("name", flat=True))
-    hint = f"Its rounds are: {names}." if names else "`smellsort labels` imports one."
-    raise InputError(f"“{project.name}” has no round named {name!r}. {hint}")

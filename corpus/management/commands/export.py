@@ -6,11 +6,12 @@ from corpus.contents.options import Options, RepeatRule, typed_options
 from corpus.files.folder import check_destination, export_edition
 from corpus.models import Edition
 from corpus.releases.actions import start_release
-from corpus.releases.queries import releases, rounds_named
+from corpus.releases.queries import releases
 from corpus.releases.warnings import release_warnings
 from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option
 from workspace.jobs.foreground import run_in_foreground
+from workspace.names import named
 from workspace.projects.queries import project_named
 
 
@@ -41,7 +42,7 @@ class Command(SmellsortCommand):
 
     def run(self, **options: Any) -> None:
         project, folder = project_named(options["project"]), options["out"].expanduser()
-        rounds = rounds_named(project, options["round"])
+        rounds = [named(project.rounds, name, "round") for name in options["round"]]
         chosen = typed_options(options)
         check_destination(folder)
         job = start_release(

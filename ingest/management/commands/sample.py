@@ -4,9 +4,9 @@ from typing import Any
 from ingest.explore.filters import Filters
 from ingest.samples.actions import draw_sample
 from ingest.samples.frames import STRATA
-from ingest.samples.queries import sample_named
 from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option
+from workspace.names import named
 from workspace.projects.queries import project_named
 
 
@@ -37,7 +37,7 @@ class Command(SmellsortCommand):
             project=project,
             actor=None,
             filters=Filters.of(options),
-            leave_out=[sample_named(project, name) for name in options["leave_out"]],
+            leave_out=[named(project.samples, name, "sample") for name in options["leave_out"]],
             confidence=options["confidence"] / 100,
             margin=options["margin"] / 100,
             **{key: options[key] for key in ("name", "size", "seed", "stratify_by", "equal_strata")},

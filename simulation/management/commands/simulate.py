@@ -1,10 +1,11 @@
 import math
 from argparse import ArgumentParser
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simulation.runs import actions
 from simulation.runs.planning import plan_launch
+from simulation.runs.scores import Report, report
 from simulation.runs.settings import MOST_REPAIRS, MOST_TRIES, MOST_TURNS, Settings
 from simulation.tasks.reading import read_tasks
 from simulation.tasks.task import LEVELS
@@ -17,9 +18,6 @@ from workspace.endpoints.api import PlanSerializer
 from workspace.endpoints.forms import add_cap_options, cap_from, count
 from workspace.jobs.foreground import run_in_foreground
 from workspace.projects.actions import get_or_create_project
-
-if TYPE_CHECKING:
-    from simulation.runs.scores import Report
 
 _RANGES = {
     "max_turns": MOST_TURNS,
@@ -58,8 +56,6 @@ class Command(SmellsortCommand):
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:
-        from simulation.runs.scores import report
-
         arm = "both" if options["paired"] else "ince" if options["ince"] else "baseline"
         _check_usage(options, arm)
         SEED.checked(options["seed"] or 0)
@@ -89,7 +85,7 @@ class Command(SmellsortCommand):
         if skipped:
             self.exit_incomplete()
 
-    def _warn_of_gaps(self, report: "Report") -> None:
+    def _warn_of_gaps(self, report: Report) -> None:
         causes = Counter(each.note for each in report.outcomes if each.state == each.State.UNSCORED)
         for cause, tasks in causes.most_common(5):
             self.warn(f"{report.run.label}: {tasks} unscored. {cause}")
@@ -107,7 +103,7 @@ def _check_usage(options: dict[str, Any], arm: str) -> None:
         raise usage_error("--without, --agent and --max-repairs are about InCE. Add --ince or --paired.")
 
 
-def _as_text(report: "Report") -> str:
+def _as_text(report: Report) -> str:
     run, overall = report.run, report.overall
     lines = [f"{run.label}, {run.track} track: {overall.solved} of {overall.tasks} solved, {overall.unscored} unscored"]
     groups = {"all": overall, **report.by_level, **(report.by_domain if len(report.by_domain) > 1 else {})}

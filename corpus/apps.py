@@ -1,6 +1,0 @@
-from workspace import config
-
-
-class CorpusConfig(config.FeatureConfig):
-    name = "corpus"
-    registers = ("releases.jobs",)

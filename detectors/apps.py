@@ -1,6 +1,0 @@
-from workspace import config
-
-
-class DetectorsConfig(config.FeatureConfig):
-    name = "detectors"
-    registers = ("evaluations.jobs", "runs.jobs", "training.jobs")

@@ -1,6 +1,0 @@
-from workspace import config
-
-
-class SimulationConfig(config.FeatureConfig):
-    name = "simulation"
-    registers = ("runs.jobs",)
