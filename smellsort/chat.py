@@ -1,7 +1,7 @@
 """The shapes of a chat that every other part works on."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
 from typing import Any, Literal
@@ -24,6 +24,7 @@ class Edit:
     after: str
     extent: Literal["part", "file", "deleted"] = "part"
     line: int | None = None  # Where a part begins in the file, counted from 1.
+    everywhere: bool = False  # Every occurrence of `before` is replaced.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Meaning:
     """What a call does, in terms that are the same for every tool."""
 
     kind: ActionKind
-    target: str = ""  # The file read, the pattern searched for, or the command line.
+    target: str = ""  # The file read, the pattern, the command line, or the file of an edit whose text is unknown.
     edits: tuple[Edit, ...] = ()
 
 
@@ -42,17 +43,29 @@ class Step:
     kind: Literal["call", "result", "system"]
     name: str
     content: str
-    at: int | None = None  # How many code points of the reply came before it.
+    at: int = 0  # How many code points of the reply came before it.
     call_id: str = ""  # The same on a call and on its result.
     agent: str = ""  # For a sub-agent's step, the id of the call that started the sub-agent, or else its name.
     outcome: Outcome = ""  # On the call or on its result.
     meaning: Meaning | None = None  # Only where the log tells more than the call's name and content do.
 
+    def with_texts(self, change: Callable[[str], str]) -> "Step":
+        """The step with `change` applied to everything that a person or a model wrote in it."""
+        if meaning := self.meaning:
+            edits = tuple(
+                replace(
+                    edit, file=change(edit.file), before=edit.before and change(edit.before), after=change(edit.after)
+                )
+                for edit in meaning.edits
+            )
+            meaning = Meaning(meaning.kind, change(meaning.target), edits)
+        return replace(self, content=change(self.content), meaning=meaning)
+
     def as_json(self) -> dict[str, Any]:
         """The stored form, which leaves out what the log did not tell."""
         known = {"at": self.at, "call_id": self.call_id, "agent": self.agent, "outcome": self.outcome}
         stored: dict[str, Any] = {"kind": self.kind, "name": self.name, "content": self.content}
-        stored |= {key: value for key, value in known.items() if value not in (None, "")}
+        stored |= {key: value for key, value in known.items() if value}
         if self.meaning:
             stored["meaning"] = asdict(self.meaning) | {"edits": [asdict(edit) for edit in self.meaning.edits]}
         return stored
@@ -101,6 +114,8 @@ class Conversation:
     started_at: datetime | None = None
     opens_with_reply: bool = False  # Its first turn has no prompt at all, as opposed to an empty one.
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # The id and text hash of each chat that release 1 made of this log by reading it as another format.
+    misread_as: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 
     def session(self, numbers: Iterable[int] | None = None) -> Session:
         """The given turns as a session; all of them by default."""

@@ -38,8 +38,8 @@ class Action:
     @property
     def files(self) -> tuple[str, ...]:
         """The files that it read or edited."""
-        if self.kind == "read":
-            return (self.target,)
+        if self.kind in ("read", "edit") and not self.edits:
+            return (self.target,) if self.target else ()
         return tuple(dict.fromkeys(edit.file for edit in self.edits))
 
     @property
@@ -95,8 +95,8 @@ def _results_by_call(steps: tuple[Step, ...]) -> dict[int, Step | None]:
     unanswered: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
     for index, step in enumerate(steps):
         calls = unanswered[step.agent, step.call_id]
-        if step.kind == "result" and calls:
-            results[calls.popleft()] = step
+        if step.kind == "result" and (candidates := calls or unanswered[step.agent, ""]):
+            results[candidates.popleft()] = step
             continue
         results[index] = None
         if step.kind == "call":
@@ -123,5 +123,5 @@ def _action(index: int, step: Step, answer: Step | None) -> Action:
         outcome=outcome,
         agent=step.agent,
         call_id=step.call_id,
-        at=step.at or 0,
+        at=step.at,
     )

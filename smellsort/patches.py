@@ -7,6 +7,10 @@ from smellsort.chat import Edit
 from smellsort.diffs import split_lines
 
 _FILE_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.MULTILINE)
+_SEARCH, _DIVIDER, _REPLACE = (
+    re.compile(pattern) for pattern in (r"[<-]{3,9} SEARCH>?\s*", r"={5,9}\s*", r"[>+]{3,9} REPLACE\s*")
+)
+_START_LINE = re.compile(r":start_line:\s*(\d{1,9})\s*")
 
 
 def apply_patch_edits(patch: str) -> Iterator[Edit]:
@@ -19,8 +23,35 @@ def apply_patch_edits(patch: str) -> Iterator[Edit]:
         elif verb == "Add":
             yield Edit(file, "", _side(lines, "+"), "file")
         else:
-            for hunk in _hunks(lines):
-                yield Edit(file, _side(hunk, "-"), _side(hunk, "+"))
+            yield from hunk_edits(file, lines)
+
+
+def hunk_edits(file: str, lines: list[str]) -> Iterator[Edit]:
+    """The lines of a unified diff, without its header."""
+    for hunk in _hunks(lines):
+        yield Edit(file, _side(hunk, "-"), _side(hunk, "+"))
+
+
+def search_replace_edits(file: str, blocks: str) -> Iterator[Edit]:
+    """The SEARCH/REPLACE blocks of Aider, Cline and Roo Code."""
+    sides: list[list[str]] = []
+    for line in split_lines(blocks):
+        if _SEARCH.fullmatch(line):
+            sides = [[]]
+        elif len(sides) == 1 and _DIVIDER.fullmatch(line):
+            sides.append([])
+        elif len(sides) == 2 and _REPLACE.fullmatch(line):
+            yield _replacement(file, *sides)
+            sides = []
+        elif sides:
+            sides[-1].append(line + "\n")
+
+
+def _replacement(file: str, old: list[str], new: list[str]) -> Edit:
+    # Roo Code opens the search with a line number and a rule.
+    if (start := _START_LINE.fullmatch(old[0]) if old else None) and "-------\n" in old:
+        return Edit(file, "".join(old[old.index("-------\n") + 1 :]), "".join(new), line=int(start[1]))
+    return Edit(file, "".join(old), "".join(new))
 
 
 def _hunks(lines: list[str]) -> list[list[str]]:

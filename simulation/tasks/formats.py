@@ -90,8 +90,9 @@ def _dialogue(items: object) -> list[Message]:
         items = [
             {"role": ("user", "assistant")[place % 2], "content": text.strip()} for place, text in enumerate(items)
         ]
-    chat: list[Message] = [{"role": role, "content": storable(text)} for role, text, _ in listed_messages(items)]
-    if any(each["role"] not in ("system", "user", "assistant") for each in chat):
+    parts = listed_messages(items)
+    chat: list[Message] = [{"role": part[0], "content": storable(part[1])} for part in parts if isinstance(part, tuple)]
+    if len(chat) < len(parts) or any(each["role"] not in ("system", "user", "assistant") for each in chat):
         raise InputError("A task's messages must be from the system, the user or the assistant.")
     if not chat or chat[-1]["role"] != "user" or not chat[-1]["content"].strip():
         raise InputError("A task's dialogue must end on a message of the user.")

@@ -1,9 +1,10 @@
-"""The files inside gzip and zip archives, unpacked as they are read and within limits."""
+"""The files inside gzip, Zstandard and zip archives, unpacked as they are read and within limits."""
 
 import gzip
 import io
 import lzma
 import struct
+import sys
 import tempfile
 import zipfile
 import zlib
@@ -14,7 +15,12 @@ from typing import IO, Any
 from smellsort.errors import InputError
 from smellsort.readers import limits
 
-_DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_DAMAGE = (EOFError, zstd.ZstdError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _LOCAL_HEADER = struct.Struct("<4s2xHH8xI4xHH")
 _BLOCK = 1 << 16
 
@@ -41,8 +47,8 @@ class Budget:
 class Unpacked(io.RawIOBase):
     """A packed file's bytes. Damage ends the stream and is noted, so that what came before it is still read."""
 
-    def __init__(self, packed: Any, budget: Budget) -> None:
-        self.packed, self.budget, self.damage = packed, budget, ""
+    def __init__(self, packed: Any, budget: Budget, location: zipfile.Path | None = None) -> None:
+        self.packed, self.budget, self.location, self.damage = packed, budget, location, ""
         self._position = self._furthest = 0
         self._has_failed = False
 
@@ -77,6 +83,10 @@ def gunzip(stream: IO[bytes], budget: Budget) -> Unpacked:
     return Unpacked(gzip.GzipFile(fileobj=stream, mode="rb"), budget)
 
 
+def unzstd(stream: IO[bytes], budget: Budget) -> Unpacked:
+    return Unpacked(zstd.ZstdFile(stream), budget)
+
+
 def is_workbook(stream: IO[bytes]) -> bool:
     archive = _open_zip(stream)
     return archive is not None and "xl/workbook.xml" in archive.namelist()
@@ -92,6 +102,7 @@ def zip_members(stream: IO[bytes], budget: Budget) -> Iterator[tuple[str, Unpack
     if len(members) > limits.MAX_ARCHIVE_MEMBERS:
         raise InputError(f"The archive holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files.")
     Budget(stream.seek(0, io.SEEK_END)).spend(sum(member.file_size for member in members))
+    root = zipfile.Path(archive)
     for member in members:
         if member.flag_bits & 1:
             raise InputError("The archive is protected by a password. Unpack it and import its files.")
@@ -101,7 +112,7 @@ def zip_members(stream: IO[bytes], budget: Budget) -> Iterator[tuple[str, Unpack
             yield member.filename, InputError(f"It cannot be unpacked ({error}). Unpack the archive and import that.")
         else:
             with packed:
-                yield member.filename, Unpacked(packed, budget)
+                yield member.filename, Unpacked(packed, budget, root / member.filename)
 
 
 @contextmanager

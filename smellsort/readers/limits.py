@@ -2,6 +2,7 @@
 
 MAX_RECORD_BYTES = 128 << 20
 MAX_ID_CHARACTERS = 220
+MAX_METADATA_CHARACTERS = 500
 MAX_ARCHIVE_DEPTH = 4
 MAX_ARCHIVE_MEMBERS = 1_000_000
 # Chat logs shrink about 5 to 20 times. Any file may expand to the allowance, and beyond it by the ratio.

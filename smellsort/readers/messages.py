@@ -3,10 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
+from smellsort.chat import Outcome, Step
 from smellsort.errors import InputError
-from smellsort.readers.records import Fields, fields, objects
-from smellsort.readers.turns import Message
+from smellsort.readers.records import Fields, fields, first_text, first_value, objects
+from smellsort.readers.turns import Part
 from smellsort.tables.columns import folded
 
 _SPELLINGS = {
@@ -18,18 +21,19 @@ _SPELLINGS = {
     "result": "tool function observation ipython toolresult toolresponse functionresponse functionresult",
 }
 ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
-_STEPS = {"call": "call", "result": "result", "system": "notice"}
-_UNSEEN_BLOCKS = {"thinking", "redacted_thinking", "reasoning", "token_budget"}
+_STEPS = ("call", "result", "system")
+_UNSEEN_BLOCKS = {"thinking", "redacted_thinking", "reasoning", "token_budget", "step-start"}
+_STEP_FACTS = ("at", "call_id", "agent", "outcome", "meaning")
 
 
 def role_of(name: object) -> str | None:
     return ROLES.get(name) or ROLES.get(folded(name)) if isinstance(name, str) else None
 
 
-def listed_messages(items: object, role_key: str = "role", text_key: str = "content") -> list[Message]:
+def listed_messages(items: object, role_key: str = "role", text_key: str = "content") -> list[Part]:
     if not isinstance(items, list):
         raise InputError("The record has no list of messages.")
-    messages: list[Message] = []
+    messages: list[Part] = []
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict):
             raise InputError(f"Message {number} is not an object.")
@@ -37,41 +41,96 @@ def listed_messages(items: object, role_key: str = "role", text_key: str = "cont
         if (role == "user" or role == "assistant") and type(text) is str and len(item) == 2:
             messages.append((role, text, ""))
         elif isinstance(role, str):
-            messages += _message(item, role, text)
-        else:
+            messages += _message(item, role, item.get("parts") if text is None else text)
+        elif step := item_step(item):
+            messages.append(step)
+        elif item.get("type") != "reasoning":
             raise InputError(f"Message {number} has no “{role_key}”.")
-    if messages and not any(role in ("user", "assistant") for role, _, _ in messages):
-        found = ", ".join(sorted({str(item[role_key])[:20] for item in items})[:5])
+    if messages and not any(role_of(item.get(role_key)) in ("user", "assistant") for item in items):
+        found = ", ".join(sorted({str(item.get(role_key))[:20] for item in items})[:5])
         raise InputError(f"No message is from the user or the assistant. The roles are: {found}.")
     return messages
 
 
-def _message(item: Fields, spelling: str, content: object) -> Iterator[Message]:
-    role, name = role_of(spelling), str(item.get("name") or "")
-    if role not in ("user", "assistant"):
-        role = _STEPS.get(str(item.get("step")), role)
+def _message(item: Fields, spelling: str, content: object) -> Iterator[Part]:
+    role, name = role_of(spelling), first_text(item, "name")
+    if role in ("user", "assistant"):
+        yield from block_messages(role, item.get("refusal") if content is None else content) or [(role, "", "")]
+        for call in [*objects(item.get("tool_calls")), *objects([item.get("function_call")])]:
+            function = fields(call.get("function")) or call
+            arguments = as_text(function.get("arguments"))
+            yield Step("call", first_text(function, "name"), arguments, call_id=first_text(call, "id"))
+    elif item.get("step") in _STEPS:
+        facts = {key: item[key] for key in _STEP_FACTS if key in item}
+        yield _step_adapter().validate_python(
+            {"kind": item["step"], "name": name, "content": plain_text(content), **facts}
+        )
+    elif role == "result":
+        results = [step for block in objects(content) for step in _block_steps(block)]
+        yield from results or [Step("result", name, plain_text(content), call_id=first_text(item, "tool_call_id"))]
+    else:
         yield (role, plain_text(content), name) if role else ("notice", plain_text(content), spelling)
-        return
-    yield from block_messages(role, item.get("refusal") if content is None else content) or [(role, "", "")]
-    for call in [*objects(item.get("tool_calls")), *objects([item.get("function_call")])]:
-        function = fields(call.get("function")) or call
-        yield "call", as_text(function.get("arguments")), str(function.get("name") or "")
 
 
-def block_messages(role: str, content: object) -> list[Message]:
+@cache
+def _step_adapter() -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Step)
+
+
+def item_step(item: Fields) -> Step | None:
+    """A call or a result among the items of OpenAI's Responses API, which have no role."""
+    kind, call_id = str(item.get("type")), first_text(item, "call_id")
+    name = first_text(item, "name") or first_text(fields(item.get("function")), "name")
+    if kind.endswith("_call"):
+        given = as_text(item.get("arguments") or item.get("input") or item.get("action"))
+        # The provider's own tools send no result, so they must not wait for the next one.
+        return Step("call", name or kind, given, call_id=call_id or (kind if kind == "web_search_call" else ""))
+    if kind.endswith(("_output", "_result")):
+        return Step("result", name, plain_text(item.get("output") or item.get("result")), call_id=call_id)
+    return None
+
+
+def block_messages(role: str, content: object) -> list[Part]:
     """A message's text and the tool steps among its blocks. A tool's result is never a prompt."""
     if not isinstance(content, list | dict):
         return [] if content is None else [(role, as_text(content), "")]
-    messages: list[Message] = []
+    messages: list[Part] = []
     for block in content if isinstance(content, list) else [content]:
-        kind = str(fields(block).get("type"))
-        if kind.endswith("tool_use"):
-            messages.append(("call", as_text(block.get("input")), str(block.get("name") or "")))
-        elif kind.endswith("tool_result"):
-            messages.append(("result", plain_text(block.get("content")), str(block.get("name") or "")))
-        elif kind not in _UNSEEN_BLOCKS and (text := _block_text(block)):
+        if steps := _block_steps(fields(block)):
+            messages += steps
+        elif not is_reasoning(block) and (text := _block_text(block)):
             messages.append((role, text, ""))
     return messages
+
+
+def is_reasoning(block: object) -> bool:
+    return str(fields(block).get("type")) in _UNSEEN_BLOCKS or fields(block).get("thought") is True
+
+
+def _block_steps(block: Fields) -> list[Step]:
+    """The tool blocks of Anthropic, Google, OpenTelemetry and Vercel's AI SDK."""
+    kind = str(block.get("type")).replace("-", "_")
+    for key, own_kind in (("functionCall", "tool_call"), ("functionResponse", "tool_result"), ("toolInvocation", kind)):
+        if key in block:
+            block, kind = fields(block[key]), own_kind
+    if "tool" not in kind:
+        return []
+    name, call_id = first_text(block, "name", "toolName"), first_text(block, "tool_use_id", "toolCallId", "id")
+    given = as_text(first_value(block, "input", "arguments", "args"))
+    output = first_value(block, "content", "output", "result", "response", "errorText")
+    outcome: Outcome = "failed" if block.get("is_error") or "errorText" in block else ""
+    if kind.endswith(("tool_result", "tool_call_response")):
+        return [Step("result", name, plain_text(output), call_id=call_id, outcome=outcome)]
+    if kind.endswith(("tool_use", "tool_call")):
+        return [Step("call", name, given, call_id=call_id)]
+    if "toolCallId" not in block:
+        return []
+    call = Step("call", name or kind.removeprefix("tool_"), given, call_id=call_id)
+    return (
+        [call] if output is None else [call, Step("result", "", plain_text(output), call_id=call_id, outcome=outcome)]
+    )
 
 
 def plain_text(content: object) -> str:
@@ -99,7 +158,7 @@ def _block_text(block: object) -> str:
         return "\n\n".join(filter(None, map(_block_text, block["parts"])))
     kind = str(block.get("type") or block.get("content_type") or "content")
     if kind == "text":
-        return as_text(fields(block.get("text")).get("value"))
+        return as_text(fields(block.get("text")).get("value") or block.get("content"))
     name = fields(block.get("file")).get("filename") or block.get("filename") or block.get("title")
     return placeholder(next((word for word in ("image", "audio", "video", "file") if word in kind), kind), name)
 

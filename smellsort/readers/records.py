@@ -1,7 +1,11 @@
 """What passes between containers, formats and the caller."""
 
+import re
+import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any, NamedTuple
 
 from smellsort.chat import Conversation
@@ -34,26 +38,60 @@ class Skip:
 Found = Conversation | Skip
 
 
+Location = Path | zipfile.Path
+
+# What a reader may leave out, by the key under which it is counted.
+LEFT_OUT = {
+    "subagent_logs": "Logs of sub-agents that could not be joined to their chat",
+    "subagent_messages": "Sub-agents' own prose",
+    "tool_messages": "Text that the tool added",
+    "local_commands": "Commands and buttons that the tool handled itself",
+    "unsent_messages": "Queued messages that were never sent",
+    "reasoning": "Blocks of a model's reasoning",
+    "empty_logs": "Logs in which nobody said anything",
+    "other_files": "Files that are not chat logs",
+}
+
+
+@dataclass(frozen=True)
+class Log:
+    """The records of one file. `location` leads to the files beside it, in a folder or a zip."""
+
+    records: Iterable[Record]
+    name: str = ""
+    location: Location | None = None
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records)
+
+    @property
+    def path(self) -> PurePath:
+        return PureWindowsPath(str(self.location or self.name))  # It takes both kinds of slash.
+
+
 @dataclass(frozen=True)
 class Format:
     """A chat format. It has `convert` if each record stands alone, and `gather` if a chat can span records.
 
     `licence` is preset for public data sets. `envelope` is the key under which a single object holds the records.
+    A format of plain text is known by its `opening`, and its records are its lines.
     """
 
     name: str
     title: str
     recognises: Callable[[Fields], bool]
     convert: Callable[[Fields], Iterable[Conversation]] | None = None
-    gather: Callable[[Iterable[Record]], Iterable[Found]] | None = None
+    gather: Callable[[Log], Iterable[Found]] | None = None
     licence: str = ""
     envelope: str = ""
+    opening: re.Pattern[str] | None = None
 
 
-def attempt(where: str, convert: Callable[..., Iterable[Conversation]], *arguments: Any) -> Iterator[Found]:
+def attempt(where: str, convert: Callable[..., Iterable[Conversation] | None], *arguments: Any) -> Iterator[Found]:
     """What `convert` gives, or the reason why not, so that a bad record costs that record only."""
     try:
-        yield from convert(*arguments)
+        yield from convert(*arguments) or ()
     except InputError as error:
         yield Skip(where, str(error))
     except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
@@ -68,3 +106,12 @@ def fields(value: object) -> Fields:
 def objects(value: object) -> list[Fields]:
     """The objects of a list that may be null or missing."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def first_text(record: Fields, *keys: str) -> str:
+    """The first of these fields that holds text."""
+    return next((value for key in keys if isinstance(value := record.get(key), str) and value), "")
+
+
+def first_value(record: Fields, *keys: str) -> Any:
+    return next((record[key] for key in keys if record.get(key) is not None), None)

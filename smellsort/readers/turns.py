@@ -2,16 +2,19 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from smellsort.chat import Conversation, Step, Turn
 from smellsort.encoding import storable
 from smellsort.errors import InputError
-from smellsort.readers.limits import MAX_ID_CHARACTERS
+from smellsort.readers.limits import MAX_ID_CHARACTERS, MAX_METADATA_CHARACTERS
 from smellsort.readers.times import moment
 
 # The role (user, assistant, system, call, result, or notice for a system step), the text, and a step's name.
 Message = tuple[str, str, str]
+# A step is given whole where the log tells more of it than a name and a text.
+Part = Message | Step
 
 _HASH_SUFFIX = re.compile(r"~[0-9a-f]{8}$")
 _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f]")
@@ -19,11 +22,12 @@ _LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f]")
 
 def conversation(
     key: object,
-    messages: Iterable[Message],
+    messages: Iterable[Part],
     *,
     model: object = "",
     language: object = "",
     started_at: object = None,
+    metadata: Mapping[str, object] | None = None,
 ) -> Conversation:
     system, turns, opens_with_reply = _turns(messages)
     if not any(turn.prompt or turn.reply for turn in turns):
@@ -32,7 +36,18 @@ def conversation(
     if len(name) > MAX_ID_CHARACTERS and len(_HASH_SUFFIX.sub("", name)) > MAX_ID_CHARACTERS:
         raise InputError(f"The id is longer than {MAX_ID_CHARACTERS} characters.")
     model, language = _label(model)[:100], _label(language)[:40]
-    return Conversation(name, turns, model, system, language, moment(started_at), opens_with_reply)
+    return Conversation(
+        name, turns, model, system, language, moment(started_at), opens_with_reply, labels(metadata or {})
+    )
+
+
+def labels(values: Mapping[str, object]) -> dict[str, str]:
+    """Metadata as short lines of text, without the empty ones."""
+    return {_label(name): text[:MAX_METADATA_CHARACTERS] for name, value in values.items() if (text := _label(value))}
+
+
+def role_in(part: Part) -> str:
+    return part.kind if isinstance(part, Step) else part[0]
 
 
 def text_hash(system: str, turns: Iterable[Turn]) -> str:
@@ -53,30 +68,55 @@ def _label(value: object) -> str:
     return str(value) if isinstance(value, int) else ""
 
 
-def _turns(messages: Iterable[Message]) -> tuple[str, tuple[Turn, ...], bool]:
+@dataclass(slots=True)
+class _Draft:
+    prompt: list[str] = field(default_factory=list)
+    reply: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    reply_length: int = 0
+    is_answered: bool = False
+
+    def add_step(self, step: Step) -> None:
+        name, call_id, agent = map(storable, (step.name, step.call_id, step.agent))
+        at = step.at or self.reply_length
+        self.steps.append(replace(step.with_texts(storable), name=name, call_id=call_id, agent=agent, at=at))
+        self.is_answered |= step.kind != "system"
+
+    def add_reply(self, text: str) -> None:
+        self.reply.append(text)
+        if text:
+            self.reply_length += len(text) + (len("\n\n") if self.reply_length else 0)
+        self.is_answered = True
+
+
+def _turns(parts: Iterable[Part]) -> tuple[str, tuple[Turn, ...], bool]:
     system: list[str] = []
-    drafts: list[tuple[list[str], list[str], list[Step]]] = []
-    is_answered = True
-    for role, text, name in messages:
-        if role == "system" and not drafts:
-            system.append(text)
+    drafts: list[_Draft] = []
+    awaiting_result: dict[str, _Draft] = {}
+    for part in parts:
+        if not isinstance(part, Step) and part[0] == "system" and not drafts:
+            system.append(part[1])
             continue
-        if not drafts or (role == "user" and is_answered):
-            drafts.append(([], [], []))
-            prompt, reply, steps = drafts[-1]
-            is_answered = False
+        if not drafts or (drafts[-1].is_answered and role_in(part) == "user"):
+            drafts.append(_Draft())
+        draft = drafts[-1]
+        if isinstance(part, Step):
+            if part.kind == "call" and part.call_id:
+                awaiting_result[part.call_id] = draft
+            elif part.kind == "result":
+                # A person may type while a tool runs. Its result still belongs to the turn that called it.
+                draft = awaiting_result.pop(part.call_id, draft)
+            draft.add_step(part)
+            continue
+        role, text, name = part
         if role == "user":
-            prompt.append(text)
+            draft.prompt.append(text)
         elif role == "assistant":
-            reply.append(text)
-            is_answered = True
-        elif role == "call" or role == "result":
-            steps.append(Step("call" if role == "call" else "result", storable(name), storable(text)))
-            is_answered = True
+            draft.add_reply(text)
         else:
-            steps.append(Step("system", storable(name), storable(text)))
-    turns = [Turn(n, _join(prompt), _join(reply), tuple(steps)) for n, (prompt, reply, steps) in enumerate(drafts, 1)]
-    return _join(system), tuple(turns), bool(drafts) and not drafts[0][0]
+            draft.add_step(Step("call" if role == "call" else "result" if role == "result" else "system", name, text))
+    turns = [Turn(n, _join(draft.prompt), _join(draft.reply), tuple(draft.steps)) for n, draft in enumerate(drafts, 1)]
+    return _join(system), tuple(turns), bool(drafts) and not drafts[0].prompt
 
 
 def _join(texts: list[str]) -> str:

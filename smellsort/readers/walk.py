@@ -5,7 +5,7 @@ import io
 import json
 import shutil
 import tempfile
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -13,18 +13,19 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from smellsort.encoding import storable
+from smellsort.encoding import detect_encoding, storable
 from smellsort.errors import InputError
 from smellsort.readers import archives, json_records, limits
 from smellsort.readers.formats import ENVELOPES, FORMATS, recognise, table
+from smellsort.readers.formats.unsupported import is_prompt_history, unsupported_tool
 from smellsort.readers.parquet_records import parquet_records
-from smellsort.readers.records import WHOLE_FILE, Format, Found, Record, Skip, attempt
+from smellsort.readers.records import WHOLE_FILE, Fields, Format, Found, Location, Log, Record, Skip, attempt, fields
 from smellsort.tables import ColumnError
 
 HEAD_BYTES = 1 << 16
 _RECORDS_TO_RECOGNISE = 200
-_CHAT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", ".gz", ".zip")
-_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
+_CHAT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".parquet", ".gz", ".zst", ".zip")
+_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ", b"BZh9")
 
 
 class NotChatsError(InputError):
@@ -43,10 +44,12 @@ class ChatReader:
     mapping: Mapping[str, str] = field(default_factory=dict)
     formats_seen: set[str] = field(default_factory=set)
     empty_files: list[Skip] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)  # By the keys of `LEFT_OUT`.
     # For a preview: how far to read where chats span records, and the columns of the last table.
     record_limit: int | None = None
     table_headers: list[str] = field(default_factory=list)
     table_columns: dict[str, str] = field(default_factory=dict)
+    _location: Location | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.format and self.format not in FORMATS:
@@ -63,11 +66,14 @@ class ChatReader:
             yield Skip(WHOLE_FILE, f"It cannot be opened: {error.strerror}.", storable(str(path)))
             return
         with stream:
-            yield from self.read(stream, str(path), is_named=is_named)
+            yield from self.read(stream, str(path), is_named=is_named, location=path.absolute())
 
-    def read(self, stream: IO[bytes], name: str, *, is_named: bool = True) -> Generator[Found, None, None]:
+    def read(
+        self, stream: IO[bytes], name: str, *, is_named: bool = True, location: Path | None = None
+    ) -> Generator[Found, None, None]:
         """Reads a seekable stream. A file that the user named is reported if it gives nothing."""
-        name, is_empty = storable(name), True
+        name, is_empty, self._location = storable(name), True, location
+        subagent_logs = self.left_out["subagent_logs"]
         budget = archives.Budget(stream.seek(0, io.SEEK_END))
         try:
             for item in self._file(stream, name, budget, 0):
@@ -76,28 +82,39 @@ class ChatReader:
         except (NotChatsError, ColumnError) as error:
             if is_named:
                 yield Skip(WHOLE_FILE, storable(str(error)), name)
+            else:
+                self.left_out["other_files"] += 1
         except InputError as error:
             yield Skip(WHOLE_FILE, storable(str(error)), name)
         else:
             if is_empty and is_named:
-                self.empty_files.append(Skip(WHOLE_FILE, "It is empty, or holds no chats.", name))
+                is_subagent = self.left_out["subagent_logs"] > subagent_logs
+                reason = (
+                    "It is a sub-agent's log, not a person's chat."
+                    if is_subagent
+                    else "It is empty, or holds no chats."
+                )
+                self.empty_files.append(Skip(WHOLE_FILE, reason, name))
 
     def read_records(self, records: Iterable[Record | Skip], name: str, known: Format | None = None) -> Iterator[Found]:
         if known is None:
             known, records = self.recognise(records, name)
         if known is None:
             return
-        found = (
-            _gathered(known, islice(records, self.record_limit)) if known.gather else self._converted(known, records)
-        )
         if known.gather:
             self.formats_seen.add(known.name)
+            found = self._gathered(known, islice(records, self.record_limit), name)
+        else:
+            found = self._converted(known, records, name)
         yield from _placed(found, name)
 
     def recognise(self, records: Iterable[Record | Skip], name: str) -> tuple[Format | None, Iterable[Record | Skip]]:
         """The format of the first record that has one, and all the records again."""
-        remaining, ahead = iter(records), []
+        remaining = iter(records)
+        ahead: list[Record | Skip] = []
         for record in remaining:
+            if isinstance(record, Record) and not ahead and self.format != "table":
+                _refuse_unsupported(fields(record.value))
             ahead.append(record)
             if isinstance(record, Record) and (known := self._format_of(record.value)):
                 return known, chain(ahead, remaining)
@@ -113,9 +130,27 @@ class ChatReader:
         raise NotChatsError(f"It is not a chat log in {wanted}. {_describe(first.value)}")
 
     def _format_of(self, value: Any) -> Format | None:
-        return recognise(value, [FORMATS[self.format]] if self.format else FORMATS.values())
+        return recognise(value, self._formats())
 
-    def _converted(self, known: Format, records: Iterable[Record | Skip]) -> Iterator[Found]:
+    def _formats(self) -> Iterable[Format]:
+        return [FORMATS[self.format]] if self.format else FORMATS.values()
+
+    def _gathered(self, known: Format, records: Iterable[Record | Skip], name: str) -> Iterator[Found]:
+        skips: deque[Skip] = deque()
+
+        def sound() -> Iterator[Record]:
+            for record in records:
+                if isinstance(record, Skip):
+                    skips.append(record)
+                elif isinstance(record.value, str if known.opening else dict):
+                    yield record
+                else:
+                    skips.append(Skip(record.where, f"The record is not a conversation. {_describe(record.value)}"))
+
+        yield from known.gather(Log(sound(), name, self._location, self.left_out)) if known.gather else ()
+        yield from skips
+
+    def _converted(self, known: Format, records: Iterable[Record | Skip], name: str) -> Iterator[Found]:
         for record in records:
             if isinstance(record, Skip):
                 yield record
@@ -126,7 +161,7 @@ class ChatReader:
                 yield Skip(where, f"The record is not a conversation. {_describe(value)}")
                 continue
             self.formats_seen.add(own.name)
-            yield from attempt(where, own.convert, value) if own.convert else _gathered(own, [record])
+            yield from attempt(where, own.convert, value) if own.convert else self._gathered(own, [record], name)
 
     def _file(self, stream: IO[bytes], name: str, budget: archives.Budget, depth: int) -> Iterator[Found]:
         stream.seek(0)
@@ -134,6 +169,8 @@ class ChatReader:
         stream.seek(0)
         if head.startswith(b"\x1f\x8b"):
             yield from self._unpacked(archives.gunzip(stream, budget), name, budget, depth)
+        elif head.startswith(b"\x28\xb5\x2f\xfd"):
+            yield from self._unpacked(archives.unzstd(stream, budget), name, budget, depth)
         elif head.startswith(b"PK") and head[2:4] in (b"\x03\x04", b"\x05\x06"):
             with archives.on_disk(stream) as file:
                 yield from (
@@ -143,7 +180,7 @@ class ChatReader:
             with archives.on_disk(stream) as file:
                 yield from self.read_records(parquet_records(file), name)
         elif head.startswith(_OTHER_ARCHIVES) or head[257:262] == b"ustar":
-            raise NotChatsError("It is an archive other than zip or gzip. Unpack it and import its files.")
+            raise NotChatsError("It is an archive other than zip, gzip or Zstandard. Unpack it and import its files.")
         else:
             yield from self._text(stream, name, head)
 
@@ -154,9 +191,12 @@ class ChatReader:
             return
         if text.startswith("version https://git-lfs"):
             raise InputError("It is a Git LFS pointer, not the data. Run `git lfs pull`, or download the file itself.")
-        if not json_records.looks_like_json(text):
+        if known := self._text_format(text, name):
+            with closing(_line_records(stream)) as lines:
+                yield from self.read_records(lines, name, known)
+        elif not json_records.looks_like_json(text):
             if text.startswith("<") or "\0" in text[:20] or name.lower().endswith(".md"):
-                raise NotChatsError("It is not JSON, Parquet or a table.")
+                raise NotChatsError("It is not JSON, Parquet, a table, or a history of Aider or SpecStory.")
             yield from self._table(stream, name)
         elif encoding.startswith("utf-8") and json_records.is_json_lines(text, ENVELOPES):
             yield from self.read_records(json_records.line_records(stream), name)
@@ -170,9 +210,18 @@ class ChatReader:
             with closing(records):
                 yield from self.read_records(records, name)
 
+    def _text_format(self, head: str, name: str) -> Format | None:
+        """A table's cell may quote such a chat, so only in a Markdown file may other text come first."""
+        is_markdown = name.lower().endswith(".md") or bool(self.format)
+        head = head.lstrip("\ufeff \r\n")
+        for known in self._formats():
+            if known.opening and (known.opening.search(head) if is_markdown else known.opening.match(head)):
+                return known
+        return None
+
     def _is_whole_chat(self, value: Any) -> bool:
         known = self._format_of(value)
-        return known is not None and known.name not in ("table", "codex")
+        return known is not None and known.name not in ("table", "codex", "cline", "cursor")
 
     def _table(self, stream: IO[bytes], name: str) -> Iterator[Found]:
         if self.format not in (None, "", "table"):
@@ -194,9 +243,10 @@ class ChatReader:
                 if isinstance(content, InputError):
                     raise content
                 if not is_litter(PurePosixPath(inner).parts):
+                    self._location = content.location
                     yield from self._unpacked(content, path, budget, depth)
             except (NotChatsError, ColumnError):
-                continue
+                self.left_out["other_files"] += 1
             except archives.ExpansionError:
                 raise
             except InputError as error:
@@ -212,20 +262,21 @@ class ChatReader:
             yield Skip("end of file", content.damage, name)
 
 
-def _gathered(known: Format, records: Iterable[Record | Skip]) -> Iterator[Found]:
-    skips: deque[Skip] = deque()
+def _refuse_unsupported(first: Fields) -> None:
+    if tool := unsupported_tool(first):
+        raise InputError(f"It is a log of {tool}, which Smellsort does not read.")
+    if is_prompt_history(first):
+        raise NotChatsError("It is Gemini CLI's list of prompts. The chats are in the folder `chats` beside it.")
 
-    def sound() -> Iterator[Record]:
-        for record in records:
-            if isinstance(record, Skip):
-                skips.append(record)
-            elif isinstance(record.value, dict):
-                yield record
-            else:
-                skips.append(Skip(record.where, f"The record is not a conversation. {_describe(record.value)}"))
 
-    yield from known.gather(sound()) if known.gather else ()
-    yield from skips
+def _line_records(stream: IO[bytes]) -> Generator[Record, None, None]:
+    text = io.TextIOWrapper(stream, detect_encoding(stream), "replace")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(limits.MAX_RECORD_BYTES), ""), 1):
+            yield Record(f"line {number}", line.removesuffix("\n"))
+    finally:
+        if not stream.closed:
+            text.detach()
 
 
 def _placed(found: Iterable[Found], name: str) -> Iterator[Found]:

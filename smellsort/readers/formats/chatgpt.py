@@ -1,6 +1,7 @@
 """ChatGPT's data export, in which each chat is a tree of nodes."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from smellsort.chat import Conversation
@@ -13,6 +14,8 @@ from smellsort.readers.turns import Message, conversation
 # The first two hold the person's profile and memories. The others are the model's private reasoning.
 _UNSEEN = {"user_editable_context", "model_editable_context", "thoughts", "reasoning_recap"}
 _MEMORY_TOOL = "bio"
+# The page turns these into links. Other marked spans, such as entities, hold words of the reply.
+CITATION = re.compile(" ?\ue200(?:file)?cite\ue202[^\ue200\ue201]*\ue201")
 
 
 def convert(record: Fields) -> list[Conversation]:
@@ -57,8 +60,10 @@ def _messages(message: Fields) -> Iterator[Message]:
         yield "assistant", _canvas(text), ""
     elif recipient != "all":
         yield "call", text, recipient
+    elif content.get("content_type") == "code":
+        yield "assistant", fenced(text, content.get("language")), ""
     else:
-        yield "assistant", fenced(text, content.get("language")) if content.get("content_type") == "code" else text, ""
+        yield "assistant", CITATION.sub("", text), ""
 
 
 def _text(content: Fields) -> str:

@@ -7,7 +7,7 @@ from smellsort.readers.branches import visible_branch
 from smellsort.readers.messages import as_text, block_messages, fenced, placeholder, role_of
 from smellsort.readers.records import Fields, Format, fields, objects
 from smellsort.readers.times import moment
-from smellsort.readers.turns import Message, conversation
+from smellsort.readers.turns import Part, conversation, role_in
 
 _PARENT = "parent_message_uuid"
 
@@ -26,14 +26,14 @@ def _time(message: Fields) -> float:
     return written.timestamp() if written else 0
 
 
-def _messages(message: Fields) -> Iterator[Message]:
+def _messages(message: Fields) -> Iterator[Part]:
     role = role_of(message.get("sender")) or "notice"
     content = message.get("content")
     parts = block_messages(
         role, [_artifact(block) or block for block in content] if isinstance(content, list) else content
     )
     yield from parts
-    if not any(part[0] == role for part in parts):
+    if not any(role_in(part) == role for part in parts):
         yield role, as_text(message.get("text")), ""
     attachments = objects(message.get("attachments"))
     for file in attachments:

@@ -2,8 +2,10 @@
 
 from smellsort.chat import Conversation
 from smellsort.readers.messages import listed_messages, plain_text
-from smellsort.readers.records import Fields, Format
-from smellsort.readers.turns import conversation
+from smellsort.readers.records import Fields, Format, fields, first_value, objects
+from smellsort.readers.turns import Part, conversation
+
+_DUMPED_KEYS = {"id", "model", "messages", "language", "started_at", "metadata"}
 
 
 def recognises(record: Fields) -> bool:
@@ -11,26 +13,37 @@ def recognises(record: Fields) -> bool:
 
 
 def convert(record: Fields) -> list[Conversation]:
-    system = [("system", plain_text(record["system"]), "")] if record.get("system") else []
+    parts: list[Part] = [("system", plain_text(record["system"]), "")] if record.get("system") else []
+    parts += listed_messages(record.get("messages", record.get("conversation")))
+    parts += _logged_reply(fields(record.get("response")))
     chat = conversation(
-        next((record[key] for key in ("id", "conversation_id", "chat_id") if record.get(key) is not None), None),
-        system + listed_messages(record.get("messages", record.get("conversation"))),
+        first_value(record, "id", "conversation_id", "chat_id"),
+        parts,
         model=record.get("model"),
         language=record.get("language"),
         started_at=record.get("started_at"),
+        # In other programs' records this key may hold addresses, so it is kept only if asked for.
+        metadata=fields(record.get("metadata")) if record.keys() <= _DUMPED_KEYS else None,
     )
     return [chat]
 
 
+def _logged_reply(response: Fields) -> list[Part]:
+    """A log of requests has the last reply in the response."""
+    replies = [fields(choice.get("message")) for choice in objects(response.get("choices"))[:1]]
+    return listed_messages([{"role": "assistant"} | reply for reply in replies])
+
+
 def as_record(chat: Conversation) -> Fields:
     """The record that `convert` reads back as the same conversation."""
-    messages = [{"role": "system", "content": chat.system}] if chat.system else []
+    messages: list[Fields] = [{"role": "system", "content": chat.system}] if chat.system else []
     for turn in chat.turns:
         if turn.number > 1 or not chat.opens_with_reply:
             messages.append({"role": "user", "content": turn.prompt})
         for step in turn.steps:
-            role = "system" if step.kind == "system" else "tool"
-            messages.append({"role": role, "content": step.content, "step": step.kind, "name": step.name})
+            stored = step.as_json()
+            kind = stored.pop("kind")
+            messages.append({"role": "system" if kind == "system" else "tool", "step": kind, **stored})
         if turn.reply or turn is not chat.turns[-1]:
             messages.append({"role": "assistant", "content": turn.reply})
     record: Fields = {"id": chat.id, "model": chat.model, "messages": messages}
@@ -38,6 +51,8 @@ def as_record(chat: Conversation) -> Fields:
         record["language"] = chat.language
     if chat.started_at:
         record["started_at"] = chat.started_at.isoformat()
+    if chat.metadata:
+        record["metadata"] = dict(chat.metadata)
     return record
 
 

@@ -9,7 +9,7 @@ from smellsort.chat import Conversation
 from smellsort.readers.grouping import grouped
 from smellsort.readers.messages import fenced, listed_messages, plain_text, role_of
 from smellsort.readers.records import Fields, Format, Found, Record, attempt, fields
-from smellsort.readers.turns import conversation
+from smellsort.readers.turns import Part, conversation
 
 _PIECE_ID = re.compile(r"(.+)_(0|[1-9]\d{0,3})")
 _PAGE_HTML = re.compile(r'\s*<div(?: class="[^"]*\b(?:markdown|prose)\b[^"]*">|>\s*<p>.*</div>\s*$)', re.DOTALL)
@@ -72,8 +72,11 @@ def _convert(record: Fields) -> list[Conversation]:
     items = record.get("conversations")
     has_roles = isinstance(items, list) and bool(items) and "role" in fields(items[0])
     messages = listed_messages(items) if has_roles else listed_messages(items, "from", "value")
-    system = [("system", plain_text(record["system"]), "")] if record.get("system") else []
-    tidied = [(role, _markdown(text) if role == "assistant" else text, name) for role, text, name in messages]
+    system: list[Part] = [("system", plain_text(record["system"]), "")] if record.get("system") else []
+    tidied = [
+        ("assistant", _markdown(part[1]), "") if isinstance(part, tuple) and part[0] == "assistant" else part
+        for part in messages
+    ]
     return [conversation(record.get("id"), system + tidied, model=record.get("model"))]
 
 

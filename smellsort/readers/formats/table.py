@@ -141,7 +141,7 @@ def _layout_of(record: Fields) -> tuple[Sequence[Column], dict[str, int]] | None
     return None
 
 
-def _gather(records: Iterable[Record]) -> Iterator[Found]:
+def gather(records: Iterable[Record]) -> Iterator[Found]:
     def rows() -> Iterator[tuple[str, Row]]:
         found: dict[tuple[str, ...], tuple[Sequence[Column], dict[str, int]] | None] = {}
         for number, (where, record) in enumerate(records, 1):
@@ -156,4 +156,4 @@ def _gather(records: Iterable[Record]) -> Iterator[Found]:
     return _conversations(rows())
 
 
-FORMAT = Format("table", "Table (CSV, TSV, XLSX)", lambda record: _layout_of(record) is not None, gather=_gather)
+FORMAT = Format("table", "Table (CSV, TSV, XLSX)", lambda record: _layout_of(record) is not None, gather=gather)
