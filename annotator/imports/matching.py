@@ -31,7 +31,7 @@ def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[M
     keys = list(by_conversation)
     for start in range(0, len(keys), _CONVERSATIONS_AT_ONCE):
         batch = keys[start : start + _CONVERSATIONS_AT_ONCE]
-        found = project.conversations.filter(key__in=batch).select_related("source").defer("system")
+        found = project.conversations.latest_readings().filter(key__in=batch).select_related("source").defer("system")
         conversations = {conversation.key: conversation for conversation in found}
         turns: dict[int, dict[int, Turn]] = defaultdict(dict)
         for turn in Turn.objects.filter(conversation__in=conversations.values()).select_related("added_by"):

@@ -11,7 +11,7 @@ from corpus.contents.reading import released_conversations
 from corpus.contents.records import MarkRecord, Record, erase_words
 from corpus.contents.terms import WITHDRAWN, strictest
 from corpus.models import Edition, Release
-from ingest.models import Conversation, Source
+from ingest.models import Source
 from smellsort import chat
 from smellsort.codebook import Code, Codebook, Example
 from smellsort.codebook.json_file import from_document
@@ -103,7 +103,7 @@ class Disclosure:
     def _example(self, example: Example) -> Example:
         if not self.is_masked:
             return example
-        quoted = Conversation.objects.filter(project=self.release.project_id, key=example.conversation_id).first()
+        quoted = self.release.project.conversations.named(example.conversation_id)
         masker = _Masker(quoted.as_chat() if quoted else chat.Conversation("", ()))
         return replace(example, text=masker.excerpt(example.text), why=masker.remark(example.why))
 

@@ -11,7 +11,7 @@ from annotator.labels.carrying import Carrier
 from annotator.labels.queries import turn_states
 from annotator.models import Round, RoundSession
 from corpus.contents.joining import Reading, join_turn, rating_records
-from corpus.contents.records import Record, SessionRecord
+from corpus.contents.records import Record, SessionRecord, rename
 from ingest.models import Conversation, SampledSession, Source
 from smellsort.errors import InputError, RefusedError
 from taxonomy.models import TaxonomyVersion
@@ -40,6 +40,7 @@ class Gathering:
             items = finished_items(round).values_list("pk", "session__conversation__key", "session__conversation")
             for pk, key, conversation in items:
                 self._items[key, conversation].append((round, pk))
+        self._newest_readings = dict(sorted(self._items))
         self._project_sources = Source.objects.filter(project=self.version.project_id).in_bulk()
         # Those of the conversations read so far, in the order in which they were met.
         self.sources: list[Source] = []
@@ -78,7 +79,7 @@ class Gathering:
             if round.sample_id and round.name not in entry["inclusion"]:
                 entry["inclusion"][round.name] = _inclusion(round.sample_id, reading.turn.item)
         by_turn = groupby(readings, key=lambda reading: reading.turn.number)
-        return {
+        record: Record = {
             "conversation_id": conversation.key,
             "model": conversation.model,
             "language": conversation.language,
@@ -87,6 +88,9 @@ class Gathering:
             "turns": [turn for _, group in by_turn if (turn := join_turn(list(group), self.rule))],
             "ratings": [rating for reading in readings for rating in rating_records(reading)],
         }
+        if self._newest_readings[conversation.key] != conversation.pk:
+            rename(record, f"{conversation.original_key or conversation.key}~{conversation.text_hash[:8]}")
+        return record
 
     def _source_positions(self, conversation: Conversation, sessions: Iterable[SessionRecord]) -> list[int]:
         numbers = {number for session in sessions for number in session["turns"]}

@@ -1,6 +1,7 @@
 """A frozen release's records, with the chats that they label."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from corpus.contents.records import Record, parse_record
@@ -21,4 +22,5 @@ def released_conversations(release: Release) -> Iterator[Released]:
     rows = release.conversations.select_related("conversation").prefetch_related("conversation__turns")
     for start in range(0, release.conversations.count(), _CONVERSATIONS_AT_ONCE):
         for row in rows.filter(position__gte=start, position__lt=start + _CONVERSATIONS_AT_ONCE).order_by("position"):
-            yield Released(parse_record(row.record_json), row.split, row.conversation.as_chat())
+            record = parse_record(row.record_json)
+            yield Released(record, row.split, replace(row.conversation.as_chat(), id=record["conversation_id"]))

@@ -95,3 +95,15 @@ def erase_words(record: Record) -> Record:
     for turn in record["turns"]:
         turn["verdict_reason"] = ""
     return record
+
+
+def rename(record: Record, conversation_id: str) -> None:
+    """An earlier reading of a chat needs an id of its own in a release that holds a later one too."""
+    length = len(record["conversation_id"])
+    record["conversation_id"] = conversation_id
+    for session in record["sessions"]:
+        session["id"] = conversation_id + session["id"][length:]
+    for turn in record["turns"]:
+        turn["session_id"] = conversation_id + turn["session_id"][length:]
+    for rating in record["ratings"]:
+        rating["session_id"] = conversation_id + rating["session_id"][length:]

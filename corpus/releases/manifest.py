@@ -18,7 +18,7 @@ from corpus.releases.planning import Plan
 from corpus.report.of_agreement import METHOD, ReleasedAgreement
 from corpus.report.parts import Part
 from corpus.report.provenance import provenance
-from ingest.models import Conversation, Source
+from ingest.models import Source
 from smellsort.codebook.json_file import to_document
 from smellsort.version import __version__
 from taxonomy.versions.queries import codebook_of
@@ -81,7 +81,7 @@ def _example_terms(gathering: Gathering) -> dict[str, str]:
     ]
     terms = {}
     for key in sorted({example.conversation_id for example in examples} - {""}):
-        conversation = Conversation.objects.filter(project=gathering.version.project_id, key=key).first()
+        conversation = gathering.version.project.conversations.named(key)
         later = Source.objects.filter(added_turns__conversation=conversation) if conversation else ()
         terms[key] = strictest(map(terms_of, [conversation.source, *later] if conversation else []))
     return terms

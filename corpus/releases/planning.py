@@ -33,9 +33,13 @@ def make_plan(gathering: Gathering, gathered: Iterable[Gathered], options: Optio
             if any(gathering.sources[at].withdrawn_at for at in record["sources"])
             else conversation.as_chat().turns
         )
-        tally = tallies[conversation.key] = _tally(record)
+        chat_id = record["conversation_id"]
+        tally = tallies[chat_id] = _tally(record)
         counts = {key: n for (kind, key), n in tally.items() if kind == State.PRESENT} | {TURNS: tally["all", "turns"]}
-        units.append(Unit(conversation.key, fingerprints(conversation.key, turns), counts))
+        shared = fingerprints(chat_id, turns)
+        if conversation.replaced_by:
+            shared |= fingerprints(conversation.replaced_by.key, None)
+        units.append(Unit(chat_id, shared, counts))
     marks = {unit.id: unit.fingerprints for unit in units}
     earlier, taken = _earlier_sides(gathering.version.project_id, marks)
     units = [replace(unit, earlier_split=earlier.get(unit.id, "")) for unit in units]

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
+from corpus.contents.records import parse_record
 from detectors.evaluations.queries import gold_for
 from detectors.models import Evaluation, Mistake
 from ingest.models import Turn
@@ -43,8 +44,10 @@ def score(
         for session, each in detections.items()
     }
     evaluation.finished_at = timezone.now()
+    released = evaluation.release.conversations.values_list("conversation", "record_json")
+    ids = {pk: parse_record(record)["conversation_id"] for pk, record in released.iterator()}
     turns = Turn.objects.filter(conversation__in=evaluation.release.conversations.values("conversation"))
-    pks = {(key, number): pk for key, number, pk in turns.values_list("conversation__key", "number", "pk")}
+    pks = {(ids[chat], number): pk for chat, number, pk in turns.values_list("conversation", "number", "pk")}
     rows = [_row(evaluation, each, pks) for each in statistics.mistakes(gold, detections)]
 
     def save() -> None:

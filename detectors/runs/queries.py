@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from corpus.releases.queries import visible_releases
 from detectors.models import Run, StoredFinding
-from ingest.models import Session
+from ingest.models import Conversation, Session
 from ingest.sessions.queries import current_sessions
 from smellsort import chat
 from workspace.models import Member, Project
@@ -37,7 +37,7 @@ def sessions_of(run: Run) -> QuerySet[Session]:
         return Session.objects.filter(draws__sample=run.sample, conversation__source__withdrawn_at=None)
     sessions = current_sessions(run.project)
     if run.source:
-        return sessions.filter(conversation__source=run.source)
+        return sessions.filter(conversation__in=Conversation.objects.brought_by(run.source.pk))
     return sessions.filter(conversation__source__is_simulated=False)
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
@@ -28,12 +30,17 @@ class ConversationFiltersSerializer(serializers.Serializer):
     min_turns = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
     max_turns = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
     simulated = serializers.BooleanField(default=False, help_text="Simulated chats only.")
+    tool = serializers.CharField(required=False, allow_blank=True, max_length=200, help_text="An agent or its tool.")
+    file = serializers.CharField(required=False, allow_blank=True, max_length=200, help_text="Any part of a path.")
+    has_edit = serializers.BooleanField(default=False)
+    has_failure = serializers.BooleanField(default=False)
+    has_rejection = serializers.BooleanField(default=False)
 
 
 class ConversationSerializer(serializers.ModelSerializer):
     class Meta:
         model = Conversation
-        fields = ["id", "key", "source", "model", "language", "started_at", "turn_count"]
+        fields = ["id", "key", "source", "model", "language", "started_at", "turn_count", "metadata", "replaced_by"]
 
 
 class ConversationTurnSerializer(serializers.ModelSerializer):
@@ -61,6 +68,7 @@ class FacetsSerializer(serializers.Serializer):
     models = serializers.DictField(child=serializers.IntegerField())
     languages = serializers.DictField(child=serializers.IntegerField())
     programming_languages = serializers.DictField(child=serializers.IntegerField())
+    tools = serializers.DictField(child=serializers.IntegerField())
     share_indexed = serializers.FloatField()
 
 
@@ -76,9 +84,12 @@ class ConversationList(ExploreApi, ListAPIView):
 
     def get_queryset(self) -> QuerySet[Conversation]:
         filters = Filters.of(self.parse(ConversationFiltersSerializer))
-        if filters.query and census_of(self.project).share_indexed < 1:
+        if filters.needs_index and census_of(self.project).share_indexed < 1:
             raise RefusedError(f"Job {indexing_job(project=self.project).pk} is still building the search index.")
-        return filtered_conversations(self.project, filters).defer("system")
+        found = filtered_conversations(self.project, filters).defer("system")
+        if filters.query and not found.exists():
+            return filtered_conversations(self.project, replace(filters, query="")).filter(key=filters.query)
+        return found
 
 
 class ConversationDetail(ExploreApi, RetrieveAPIView):
@@ -98,7 +109,7 @@ class Facets(ExploreApi):
         census = census_of(self.project)
         tallies = {f"{field}s": census.tally(field) for field in ("source", "model", "language")}
         more = {"programming_languages": census.programming_languages, "share_indexed": census.share_indexed}
-        return self.show({**tallies, **more})
+        return self.show({**tallies, **more, "tools": census.tools})
 
 
 class Funnel(ExploreApi):

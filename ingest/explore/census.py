@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, F, Max, QuerySet
 
 from ingest.explore.filters import Filters
 from ingest.explore.index import index_of
-from ingest.models import Conversation, Split
+from ingest.models import Arrival, Conversation, Split, StepFact
 from workspace.models import Event, Project
 
 # A large project's census is kept until a job ends or the audit trail grows, and for a minute at most.
@@ -38,9 +38,11 @@ class Census:
     multi_turn_sessions: int
     simulated_multi_turn_sessions: int
     programming_languages: Counter[str]
+    tools: Counter[str]
+    brought_again: Counter[str]  # By source, the conversations that an earlier source brought first.
 
     def count(self, filters: Filters) -> int:
-        """The conversations that pass, leaving aside the search and the programming language."""
+        """The conversations that pass, leaving aside the search, the steps and the programming language."""
         most = filters.max_turns
         return sum(
             cell.conversations
@@ -54,7 +56,7 @@ class Census:
         )
 
     def tally(self, field: str) -> Counter[str]:
-        counts: Counter[str] = Counter()
+        counts = Counter(self.brought_again if field == "source" else ())
         for cell in self.cells:
             counts[str(getattr(cell, field))] += cell.conversations
         return counts
@@ -101,7 +103,11 @@ def _take(project: Project, key: str) -> Census:
     withdrawn = {pk for pk, at in sources.items() if at}
     simulated = set(project.sources.filter(is_simulated=True).values_list("pk", flat=True))
     # By source and not by project, so that the database reads nothing but the index made for this.
-    cells = Conversation.objects.filter(source__in=sources).values_list("source", "model", "language", "turn_count")
+    cells = _cells(Conversation.objects.filter(source__in=sources))
+    cells -= _cells(Conversation.objects.filter(pk__in=_earlier_readings(), source__in=sources))
+    again = Arrival.objects.filter(source__in=sources, conversation__replaced_by=None)
+    again = again.exclude(conversation__source=F("source"))
+    tools = StepFact.objects.filter(project=project, kind=StepFact.Kind.TOOL)
     sessions, splits = project.sessions.filter(is_current=True), Split.objects.filter(project=project)
     if withdrawn:
         sessions = sessions.exclude(conversation__source__in=withdrawn)
@@ -112,7 +118,7 @@ def _take(project: Project, key: str) -> Census:
         languages.update(dict.fromkeys(listed, count))
     return Census(
         key=key,
-        cells=[Cell(*row) for row in cells.annotate(n=Count("*"))],
+        cells=[Cell._make((*facets, count)) for facets, count in cells.items()],
         withdrawn_sources=withdrawn,
         simulated_sources=simulated,
         indexed_turns=index_of(project).indexed_turns(),
@@ -122,4 +128,15 @@ def _take(project: Project, key: str) -> Census:
         multi_turn_sessions=sum(count for _, turns, count in kinds if turns > 1),
         simulated_multi_turn_sessions=sessions.filter(turn_count__gt=1, conversation__source__in=simulated).count(),
         programming_languages=languages,
+        tools=Counter(dict(tools.values_list("value").annotate(n=Count("*")))),
+        brought_again=Counter({str(pk): count for pk, count in again.values_list("source").annotate(n=Count("*"))}),
     )
+
+
+def _cells(conversations: QuerySet[Conversation]) -> Counter[tuple[Any, ...]]:
+    rows = conversations.values_list("source", "model", "language", "turn_count").annotate(n=Count("*"))
+    return Counter({row[:-1]: row[-1] for row in rows})
+
+
+def _earlier_readings() -> QuerySet[Conversation]:
+    return Conversation.objects.filter(replaced_by__isnull=False)

@@ -21,7 +21,7 @@ _BATCH = 200
 
 
 def conversation_lines(project: Project) -> Iterator[bytes]:
-    for ids in _in_key_order(project.conversations.filter(source__withdrawn_at=None)):
+    for ids in _in_key_order(project.conversations.latest_readings().filter(source__withdrawn_at=None)):
         turns = defaultdict(list)
         rows = Turn.objects.filter(conversation_id__in=ids).annotate(steps_json=Cast("steps", TextField()))
         for pk, number, prompt, reply, steps in rows.values_list(
@@ -29,7 +29,7 @@ def conversation_lines(project: Project) -> Iterator[bytes]:
         ):
             parsed = () if steps == "[]" else tuple(map(chat.Step.from_json, orjson.loads(steps)))
             turns[pk].append(chat.Turn(number, prompt, reply, parsed))
-        fields = ("pk", "key", "model", "system", "language", "started_at", "opens_with_reply")
+        fields = ("pk", "key", "model", "system", "language", "started_at", "opens_with_reply", "metadata")
         heads = Conversation.objects.filter(pk__in=ids).values_list(*fields)
         chats = {pk: chat.Conversation(key, tuple(turns[pk]), *rest) for pk, key, *rest in heads}
         yield b"".join(_line(as_record(chats[pk])) for pk in ids if pk in chats)

@@ -1,17 +1,20 @@
-"""Narrowing a project's conversations or coding sessions by search, source, model, languages and turns."""
+"""Narrowing a project's conversations or coding sessions by search, source, model, languages, turns and steps."""
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from ingest.explore.index import Window, index_of
 from ingest.explore.terms import parse_query
-from ingest.models import Conversation, Session, Turn
+from ingest.models import Conversation, Session, StepFact, Turn
 from ingest.withdrawn import sessions_extended_by, withdrawn_sources
 from workspace.models import Project
+
+HAS = ("edit", "failure", "rejection")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,24 @@ class Filters:
     min_turns: int | None = None
     max_turns: int | None = None
     simulated: bool = False
+    tool: str = ""  # An agent, such as `codex`, or one of its tools, such as `Bash`.
+    file: str = ""  # Any part of the path of a file that was read or edited.
+    has_edit: bool = False
+    has_failure: bool = False
+    has_rejection: bool = False
+
+    @property
+    def step_facts(self) -> list[Q]:
+        wanted = [Q(kind=StepFact.Kind.HAS, value=name) for name in HAS if getattr(self, f"has_{name}")]
+        if self.tool:
+            wanted.append(Q(kind=StepFact.Kind.TOOL, value=self.tool))
+        if self.file:
+            wanted.append(Q(kind=StepFact.Kind.FILE, value__icontains=self.file.replace("\\", "/")))
+        return wanted
+
+    @property
+    def needs_index(self) -> bool:
+        return bool(self.query or self.step_facts)
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "Filters":
@@ -53,7 +74,8 @@ def filtered_conversations(
 
 
 def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
-    """Coding sessions of the present split that have lost no turn to a withdrawal. A search picks whole conversations.
+    """Coding sessions of the present split that have lost no turn to a withdrawal. A search picks whole conversations,
+    as do the filters on steps.
 
     Simulated chats say nothing about real use, so they are left out unless they or their source are asked for.
     """
@@ -64,14 +86,18 @@ def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
     if left_out := list(project.sources.filter(unwanted).values_list("pk", flat=True)):
         sessions = sessions.exclude(conversation__source__in=left_out)
         sessions = sessions.exclude(pk__in=sessions_extended_by(withdrawn_sources(project.pk)))
-    if filters.query or filters.source is not None or filters.model or filters.language or filters.simulated:
+    if filters.needs_index or filters.source is not None or filters.model or filters.language or filters.simulated:
         sessions = sessions.filter(conversation__in=_by_conversation(project, filters, None))
     return sessions.filter(_uses(filters.programming_language)) if filters.programming_language else sessions
 
 
 def _by_conversation(project: Project, filters: Filters, window: Window | None) -> QuerySet[Conversation]:
-    exact = {name: value for name, value in filters.as_json().items() if name in ("source", "model", "language")}
-    found = Conversation.objects.filter(project=project, **exact)
+    exact = {name: value for name, value in filters.as_json().items() if name in ("model", "language")}
+    found = Conversation.objects.latest_readings().filter(project=project, **exact)
+    if filters.source is not None:
+        found = found.brought_by(filters.source)
+    for fact in filters.step_facts:
+        found = found.filter(pk__in=StepFact.objects.filter(fact, project=project).values("conversation"))
     if filters.simulated:
         found = found.filter(source__is_simulated=True)
     terms = parse_query(filters.query)
@@ -84,8 +110,9 @@ def _by_conversation(project: Project, filters: Filters, window: Window | None) 
         found = found.filter(index.matching(indexed, None if scanned else window)) if index.exists() else found.none()
     for term in scanned:
         lookup, text = ("regex", term.pattern) if term.words else ("contains", term.typed)
-        holds = Q(**{f"prompt__{lookup}": text}) | Q(**{f"reply__{lookup}": text})
-        found = found.filter(Exists(Turn.objects.filter(holds, conversation=OuterRef("pk"))))
+        holds = Q(*((f"{name}__{lookup}", text) for name in ("prompt", "reply", "steps_text")), _connector=Q.OR)
+        turns = Turn.objects.alias(steps_text=Cast("steps", TextField()))
+        found = found.filter(Exists(turns.filter(holds, conversation=OuterRef("pk"))))
     return found
 
 

@@ -29,6 +29,11 @@ class FilterForm(forms.Form):
     min_turns = forms.IntegerField(label="Turns from", required=False, min_value=1, max_value=MAX_NUMBER)
     max_turns = forms.IntegerField(label="Turns up to", required=False, min_value=1, max_value=MAX_NUMBER)
     simulated = forms.BooleanField(label="Simulated chats only", required=False)
+    tool = forms.CharField(required=False, widget=forms.Select)
+    file = forms.CharField(required=False, max_length=200, widget=forms.SearchInput({"placeholder": "part of a path"}))
+    has_edit = forms.BooleanField(label="Has an edit", required=False)
+    has_failure = forms.BooleanField(label="Has a failure", required=False)
+    has_rejection = forms.BooleanField(label="Has a rejection", required=False)
 
     def __init__(self, data: QueryDict | dict[str, Any], project: Project, census: Census) -> None:
         super().__init__(data)
@@ -38,6 +43,10 @@ class FilterForm(forms.Form):
         for field in ("source", "model", "language"):
             self._offer(field, census.tally(field), names if field == "source" else {})
         self._offer("programming_language", census.programming_languages, {}, "session")
+        self._offer("tool", census.tools, {})
+        for name in ("tool", "file", "has_edit", "has_failure", "has_rejection"):
+            if not census.tools and not self.data.get(name):
+                del self.fields[name]
 
     def _offer(self, field: str, counts: Counter[str], names: dict[str, str], unit: str = "") -> None:
         counts = Counter({str(self.data.get(field, "")): 0, **counts})

@@ -47,6 +47,11 @@ class _Index:
         same = "conversation_id = ingest_conversation.id AND turn_count = ingest_conversation.turn_count"
         return RawSQL(f"NOT EXISTS (SELECT 1 FROM {self.table} WHERE {same})", [], output_field=BooleanField())
 
+    def forget(self, conversation_id: int) -> None:
+        """On SQLite its words stay until the next rebuild, but they lead to no listed conversation."""
+        if self.exists():
+            _run(f"DELETE FROM {self.table} WHERE conversation_id = %s", [conversation_id])
+
     def exists(self) -> bool:
         return self.table in connection.introspection.table_names()
 
@@ -121,7 +126,7 @@ def index_of(project: Project) -> SqliteIndex | PostgresIndex:
     return PostgresIndex(project) if connection.vendor == "postgresql" else SqliteIndex(project)
 
 
-def _run(sql: str, parameters: Sequence[str] | None = None) -> list[tuple[Any, ...]]:
+def _run(sql: str, parameters: Sequence[str | int] | None = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return cursor.fetchall() if cursor.description else []

@@ -1,7 +1,7 @@
 """What the list of conversations shows of each, without loading their text unless there is a search."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -13,6 +13,7 @@ from ingest.explore.filters import Filters, filtered_conversations
 from ingest.explore.index import Window
 from ingest.explore.terms import parse_query
 from ingest.models import Conversation, Session, Turn
+from smellsort.course import actions
 from workspace.models import Project
 
 PAGE_SIZE = 30
@@ -45,7 +46,7 @@ def matches(project: Project, census: Census, filters: Filters, window: Window) 
 
 def match_count(project: Project, census: Census, filters: Filters) -> tuple[int, bool]:
     """How many conversations pass, and whether that is exact. Counting all of a common word's would be slow."""
-    if not (filters.query or filters.programming_language):
+    if not (filters.needs_index or filters.programming_language or census.brought_again[str(filters.source)]):
         return census.count(filters), True
     count = matches(project, census, filters, Window(COUNT_UP_TO + 1)).values("pk")[: COUNT_UP_TO + 1].count()
     return min(count, COUNT_UP_TO), count <= COUNT_UP_TO
@@ -57,8 +58,9 @@ def listed(conversations: Sequence[Conversation], query: str) -> list[Listed]:
     for pk, opening in turns.filter(number__lte=2).values_list("conversation_id", Substr("prompt", 1, 2 * _CONTEXT)):
         rows[pk].passage = (rows[pk].passage[0] or opening, "", "")
     if pattern := query_pattern(query):
-        for pk, number, *texts in turns.values_list("conversation_id", "number", "prompt", "reply").iterator(100):
-            found = None if rows[pk].turn else next(filter(None, map(pattern.search, texts)), None)
+        for turn in turns.iterator(100):
+            pk, number = turn.conversation_id, turn.number
+            found = None if rows[pk].turn else next(filter(None, map(pattern.search, searched_texts(turn))), None)
             if found:
                 text, (start, end) = found.string, found.span()
                 before = ("…" if start > _CONTEXT else "") + text[max(0, start - _CONTEXT) : start]
@@ -68,6 +70,11 @@ def listed(conversations: Sequence[Conversation], query: str) -> list[Listed]:
         rows[pk].sessions += 1
         rows[pk].programming_languages.update(dict.fromkeys(languages))
     return list(rows.values())
+
+
+def searched_texts(turn: Turn) -> Iterator[str]:
+    yield from (turn.prompt, turn.reply)
+    yield from (action.text for action in actions(turn.as_chat()))
 
 
 def query_pattern(query: str) -> re.Pattern[str] | None:

@@ -9,7 +9,7 @@ from ingest.explore.dumps import dump_download
 from ingest.explore.forms import FilterForm
 from ingest.explore.index import Window
 from ingest.explore.indexing import indexing_job
-from ingest.explore.listing import PAGE_SIZE, listed, match_count, matches, query_pattern
+from ingest.explore.listing import PAGE_SIZE, listed, match_count, matches, query_pattern, searched_texts
 from ingest.models import Split, Turn
 from smellsort.chat import turn_ranges
 from workspace.models import Member, Role
@@ -27,7 +27,7 @@ def conversation_list(request: HttpRequest, member: Member) -> HttpResponse:
     filters = form.filters()
     found = matches(project, census, filters, _window(request)).defer("system").prefetch_related("source")
     page = page_of(request, found, size=PAGE_SIZE)
-    if filters.query and not page.rows and (named := project.conversations.filter(key=filters.query).first()):
+    if filters.query and not page.rows and (named := project.conversations.named(filters.query)):
         return redirect(project_url("conversation", project, named.pk))
     is_all_shown = not (page.before or page.after) and bool(page.rows)
     count, is_exact = (len(page.rows), True) if is_all_shown else match_count(project, census, filters)
@@ -39,7 +39,7 @@ def conversation_list(request: HttpRequest, member: Member) -> HttpResponse:
         "count": count,
         "is_exact": is_exact,
         "census": census,
-        "index_job": indexing_job(project=project) if filters.query and census.share_indexed < 1 else None,
+        "index_job": indexing_job(project=project) if filters.needs_index and census.share_indexed < 1 else None,
         "sample_query": urlencode(replace(filters, min_turns=filters.min_turns or 2).as_json()),
     }
     return render(request, "ingest/explore/list.html", context)
@@ -59,6 +59,7 @@ def conversation_detail(request: HttpRequest, member: Member, pk: int) -> HttpRe
     page = page_of(request, conversation.turns.all(), size=TURNS_A_PAGE)
     context = {
         "conversation": conversation,
+        "metadata": sorted(conversation.metadata.items()),
         "split": Split.objects.filter(conversation=conversation).first(),
         "sessions": [(session, turn_ranges(session.turn_numbers)) for session in sessions],
         "page": page,
@@ -71,7 +72,11 @@ def conversation_detail(request: HttpRequest, member: Member, pk: int) -> HttpRe
 
 def _marked(turn: Turn, query: str) -> list[str]:
     pattern = query_pattern(query[:300])
-    return list(dict.fromkeys(pattern.findall(turn.prompt) + pattern.findall(turn.reply)))[:10] if pattern else []
+    return (
+        list(dict.fromkeys(word for text in searched_texts(turn) for word in pattern.findall(text)))[:10]
+        if pattern
+        else []
+    )
 
 
 @project_page(get=Role.EXPERT)

@@ -1,10 +1,11 @@
-from ingest.models.conversations import Conversation, Turn
+from ingest.models.conversations import Arrival, Conversation, StepFact, Turn
 from ingest.models.samples import Sample, SampledSession
 from ingest.models.session_audits import AuditAnswer, AuditedSession, Auditor, SessionAudit
 from ingest.models.sessions import Session, Split
 from ingest.models.sources import SkippedInput, Source, SourceFile
 
 __all__ = [
+    "Arrival",
     "AuditAnswer",
     "AuditedSession",
     "Auditor",
@@ -17,5 +18,6 @@ __all__ = [
     "Source",
     "SourceFile",
     "Split",
+    "StepFact",
     "Turn",
 ]

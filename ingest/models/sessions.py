@@ -21,7 +21,7 @@ class Session(models.Model):
     is_current = models.BooleanField(default=False, help_text="It is a coding session of the present split.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "key"], name="session_key_once")]
+        constraints = [models.UniqueConstraint(fields=["project", "key", "conversation"], name="session_key_once")]
         # They hold every column that the census reads, so that it never visits the table.
         indexes = [
             models.Index(fields=["project", *columns, "is_current"], condition=models.Q(is_current=True), name=name)

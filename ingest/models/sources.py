@@ -29,6 +29,8 @@ class Source(models.Model):
     extended = models.PositiveIntegerField(default=0)
     duplicates = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
+    renamed = models.PositiveIntegerField(default=0, help_text="Imported as `<id>~<hash>`: another chat had the id.")
+    left_out = models.JSONField(default=dict, blank=True, help_text="Counts of what the readers left out, by kind.")
 
     def __str__(self) -> str:
         return self.name

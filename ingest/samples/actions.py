@@ -40,7 +40,7 @@ def draw_sample(
     SEED.checked(seed)
     if size is not None and size < 1:
         raise InputError("A sample needs a size of at least 1.")
-    if filters.query and census_of(project, fresh=True).share_indexed < 1:
+    if filters.needs_index and census_of(project, fresh=True).share_indexed < 1:
         raise RefusedError("The search index is still being built, so the frame would be incomplete. Wait for it.")
     frame = frame_of(project, filters, leave_out, stratify_by)
     sample.frame = frame_in_words(project, filters, leave_out)
@@ -83,7 +83,9 @@ def _save(sample: Sample, drawn: list[sampling.Drawn], actor: Member | None) -> 
     pks: dict[str, int] = {}
     for start in range(0, len(drawn), 500):
         keys = [one.id for one in drawn[start : start + 500]]
-        pks.update(sample.project.sessions.filter(key__in=keys).values_list("key", "pk"))
+        pks.update(
+            sample.project.sessions.filter(key__in=keys, conversation__replaced_by=None).values_list("key", "pk")
+        )
     try:
         with transaction.atomic():
             sample.save()

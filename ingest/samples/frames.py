@@ -41,6 +41,13 @@ def frame_of(project: Project, filters: Filters, leave_out: Sequence[Sample], st
     near = sessions.filter(conversation__in=earlier.values("session__conversation"))
     rows = near.values_list("key", "conversation", "turn_numbers")
     left_out = {key for key, conversation, turns in rows if seen[conversation].intersection(turns)}
+    # A later reading may number its turns anew, so all of such a chat is left out.
+    reread = earlier.filter(session__conversation__replaced_by__isnull=False)
+    left_out.update(
+        sessions.filter(conversation__in=reread.values("session__conversation__replaced_by")).values_list(
+            "key", flat=True
+        )
+    )
     stratifier = STRATA.get(stratify_by)
     return {
         key: "" if stratifier is None else stratifier.name(value) if value else UNKNOWN
@@ -60,6 +67,11 @@ def frame_in_words(project: Project, filters: Filters, leave_out: Sequence[Sampl
         filters.language and f"in {filters.language}",
         filters.programming_language and f"that use {filters.programming_language}",
         filters.query and f"whose conversation matches the search “{filters.query}”",
+        filters.tool and f"whose conversation uses {filters.tool}",
+        filters.file and f"whose conversation touches a file like “{filters.file}”",
+        filters.has_edit and "whose conversation has an edit",
+        filters.has_failure and "whose conversation has a failed step",
+        filters.has_rejection and "whose conversation has a rejected step",
         *(f"that share no turn with the sample “{sample.name}”" for sample in leave_out),
     ]
     return f"Coding sessions {', '.join(str(clause) for clause in clauses if clause)}".strip()

@@ -19,7 +19,10 @@ def next_draw(sample: Sample, *, stratum: str = "", taken: Collection[int] = ())
     passed_over = {*taken, *sessions_extended_by(withdrawn_sources(sample.project_id))}
     for start in range(0, len(keys), 200):
         wanted = keys[start : start + 200]
-        found = {session.key: session for session in usable.filter(key__in=wanted) if session.pk not in passed_over}
+        sessions = list(usable.filter(key__in=wanted).order_by("pk"))
+        # A session that was taken in one reading of its chat is not drawn again in another.
+        gone = {session.key for session in sessions if session.pk in passed_over}
+        found = {session.key: session for session in sessions if session.key not in gone}
         if found:
             return next(found[key] for key in wanted if key in found)
     return None

@@ -26,7 +26,7 @@ class SplitCounts:
 
 
 def readable_conversations(project: Project) -> QuerySet[Conversation]:
-    return project.conversations.filter(source__withdrawn_at=None)
+    return project.conversations.latest_readings().filter(source__withdrawn_at=None)
 
 
 def current_sessions(project: Project) -> QuerySet[Session]:

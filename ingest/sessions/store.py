@@ -25,7 +25,7 @@ class NewSplit:
 def session_for(*, conversation: Conversation, turn_numbers: Iterable[int]) -> Session:
     """The session of exactly those turns. One that is made here is no part of the current split."""
     numbers = sorted(set(turn_numbers))
-    sessions = Session.objects.filter(project_id=conversation.project_id, key=session_id(conversation.key, numbers))
+    sessions = conversation.sessions.filter(key=session_id(conversation.key, numbers))
     if not sessions.exists():
         (found,) = disentangle.split_as_given(conversation.as_chat().turns, [numbers]).sessions
         Session.objects.bulk_create([_session(conversation, found, is_current=False)], ignore_conflicts=True)
@@ -36,7 +36,11 @@ def store_splits(splits: Sequence[NewSplit]) -> list[NewSplit]:
     """Stores, and returns, those whose conversation nobody has split, corrected or deleted in the meantime."""
     ids = [new.conversation.pk for new in splits]
     locked = set(
-        Conversation.objects.filter(pk__in=ids).order_by("pk").select_for_update().values_list("pk", flat=True)
+        Conversation.objects.latest_readings()
+        .filter(pk__in=ids)
+        .order_by("pk")
+        .select_for_update()
+        .values_list("pk", flat=True)
     )
     revisions = dict(Split.objects.filter(pk__in=ids).values_list("pk", "revision"))
     fresh = [new for new in splits if (pk := new.conversation.pk) in locked and revisions.get(pk, 0) == new.replaces]
@@ -46,7 +50,7 @@ def store_splits(splits: Sequence[NewSplit]) -> list[NewSplit]:
     Session.objects.bulk_create(
         [_session(new.conversation, found, is_current=True) for new in fresh for found in new.found.sessions],
         update_conflicts=True,
-        unique_fields=["project", "key"],
+        unique_fields=["project", "key", "conversation"],
         update_fields=["is_current", "programming_languages"],
     )
     Split.objects.bulk_create(

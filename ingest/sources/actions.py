@@ -116,10 +116,10 @@ def _enqueue(actor: Member | None, source: Source, kind: str, verb: str, *, in_f
 @transaction.atomic
 def forget_if_redundant(*, source: Source) -> Source | None:
     """Drops a command's source that brought nothing. If it repeats an earlier one, that is returned."""
-    if source.conversations.exists() or source.added_turns.exists():
+    if source.conversations.exists() or source.added_turns.exists() or source.extended:
         return source
-    twins = source.project.sources.filter(sha256=source.sha256, imported__gt=0).exclude(pk=source.pk)
-    twin = twins.first() if source.imported_at else None
+    twins = source.project.sources.filter(sha256=source.sha256, imported_at__isnull=False).exclude(pk=source.pk)
+    twin = twins.order_by("pk").first() if source.imported_at else None
     if source.imported_at and twin is None:
         return source
     page = project_url("source", source.project, twin.pk) if twin else ""
@@ -141,9 +141,8 @@ def store_conversations(*, source: Source, conversations: Iterable[chat.Conversa
             raise RefusedError("These conversations belong to a source that has been withdrawn.")
         counts = {name: F(name) + count for name, count in outcome.counts.items()}
         Source.objects.filter(pk=source.pk).update(imported_at=timezone.now(), **counts)
-        keys = [key for one, digest in batch for key in (one.id, f"{one.id}~{digest[:8]}")]
-        rows = {row.key: row for row in source.project.conversations.filter(key__in=keys)}
-        stored += [rows.get(f"{one.id}~{digest[:8]}") or rows[one.id] for one, digest in batch]
+        rows = Conversation.objects.in_bulk(outcome.stored.values())
+        stored += [rows[outcome.stored[one.id, digest]] for one, digest in batch]
     source.refresh_from_db()
     request_indexing(project=source.project)
     return stored
@@ -174,10 +173,10 @@ def set_licence(*, actor: Member | None, source: Source, licence: str, sharing: 
 def delete_source(*, actor: Member, source: Source) -> Job | None:
     """A source with conversations is deleted by the job that is returned."""
     refuse_if_busy(source)
-    if deleting.is_used(source):
+    if deleting.Deletion(source).is_refused:
         raise RefusedError(deleting.IN_USE)
     record(project=source.project, actor=actor, action="source.deleted", summary=f"Deleted “{source.name}”")
-    if source.conversations.exists() or source.added_turns.exists():
+    if source.conversations.exists() or source.arrivals.exists():
         return _enqueue(actor, source, "ingest.delete_source", "Delete")
     discard_uploads(source)
     Job.objects.filter(pk=source.job_id or 0).update(page="")

@@ -33,7 +33,8 @@ class SourceSerializer(serializers.ModelSerializer):
         model = Source
         fields = [
             *("id", "name", "format", "sha256", "licence", "sharing", "is_simulated", "files", "job"),
-            *("imported", "extended", "duplicates", "skipped", "created_at", "imported_at", "withdrawn_at"),
+            *("imported", "extended", "duplicates", "skipped", "renamed", "left_out"),
+            *("created_at", "imported_at", "withdrawn_at"),
         ]
         read_only_fields = fields
 

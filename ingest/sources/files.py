@@ -29,10 +29,14 @@ def local_files(paths: Iterable[Path]) -> list[SourceFile]:
     ]
 
 
+def location_of(file: SourceFile) -> Path | None:
+    return Path(unquote(file.path, errors="surrogateescape")) if file.path else None
+
+
 def open_file(file: SourceFile) -> IO[bytes]:
     try:
-        if file.path:
-            return Path(unquote(file.path, errors="surrogateescape")).open("rb", buffering=1 << 20)
+        if path := location_of(file):
+            return path.open("rb", buffering=1 << 20)
         if file.upload:
             return default_storage.open(file.upload, "rb")
     except (FileNotFoundError, PermissionError) as error:

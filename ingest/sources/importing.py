@@ -12,8 +12,9 @@ from ingest.bulk import writing_in_bulk
 from ingest.explore.indexing import request_indexing
 from ingest.models import SkippedInput, Source, SourceFile
 from ingest.sources import licences
-from ingest.sources.files import discard_uploads, open_file, reader_for
-from ingest.sources.storing import Hashed, hashed, store_batch
+from ingest.sources.files import discard_uploads, location_of, open_file, reader_for
+from ingest.sources.rows import Hashed
+from ingest.sources.storing import hashed, store_batch
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
 from smellsort.readers import ChatReader, Skip
@@ -27,6 +28,7 @@ PART_FILES = 500
 # A batch is written in about 50 ms, which is as long as an annotator's save should wait for SQLite.
 BATCH_RECORDS = 500
 BATCH_CHARACTERS = 3_000_000
+RENAMED_NAMED = 20
 
 
 def source_of(run: JobRun) -> Source:
@@ -86,8 +88,13 @@ class PartImport:
         with writing_in_bulk():
             for chats, skips in _batches(islice(self._items(), self.run.checkpoint.get("items", 0), None)):
                 self._commit(chats, skips)
-        empty = [skip.as_json() for skip in self.reader.empty_files]
-        return {"counts": self.run.checkpoint.get("counts", {}), "empty": empty, "formats": [*self.reader.formats_seen]}
+        return {
+            "counts": self.run.checkpoint.get("counts", {}),
+            "renamed": self.run.checkpoint.get("renamed", []),
+            "left_out": +self.reader.left_out,
+            "empty": [skip.as_json() for skip in self.reader.empty_files],
+            "formats": [*self.reader.formats_seen],
+        }
 
     def _items(self) -> Iterator[Found]:
         total, before = sum(file.size for file in self.files) or 1, 0
@@ -104,7 +111,7 @@ class PartImport:
                 if self.piece:
                     items = read_piece(self.reader, stream, file.name, self.piece)
                 else:
-                    items = self.reader.read(stream, file.name, is_named=file.is_named)
+                    items = self.reader.read(stream, file.name, is_named=file.is_named, location=location_of(file))
                 for number, item in enumerate(items):
                     if number % 100 == 0 and not (self.piece and self.piece.first_line is None):
                         self.share_read = min(1, (before + stream.tell() - start) / length)
@@ -118,12 +125,15 @@ class PartImport:
             if chats:
                 self._note_formats()
             outcome = store_batch(self.source, chats)
-            reason = "A withdrawn source holds a conversation with this id."
+            reason = "This chat was withdrawn with its source, so its text is not stored again."
             skips += [Skip(f"conversation {key}", reason, self.source.name) for key in outcome.refused]
             SkippedInput.objects.bulk_create(
                 SkippedInput(source=self.source, job_id=self.run.job.parent_id, **skip.as_json()) for skip in skips
             )
-            state.update(items=items, counts=outcome.counts + Counter(state.get("counts", {})))
+            counts = outcome.counts + Counter(state.get("counts", {})) + Counter(renamed=len(outcome.renamed))
+            state.update(
+                items=items, counts=counts, renamed=[*state.get("renamed", []), *outcome.renamed][:RENAMED_NAMED]
+            )
 
     def _note_formats(self) -> None:
         """The licence is set with the first conversations, so that it is right even if the import stops."""
@@ -167,7 +177,7 @@ def finish(run: JobRun, results: list[dict[str, Any]]) -> dict[str, Any]:
     if not run.checkpoint.get("is_finished"):
         unexplained = ChatReader(formats_seen=formats, empty_files=empty).unexplained_empty_files()
         # What a killed command had stored counts as duplicates in the run that completes it, but is this source's.
-        earlier = max(0, source.conversations.count() - counts["imported"])
+        earlier = max(0, source.conversations.latest_readings().count() - counts["imported"])
         earlier = min(earlier, counts["duplicates"])
         with run.batch(checkpoint={**run.checkpoint, "is_finished": True}):
             SkippedInput.objects.bulk_create(
@@ -175,8 +185,16 @@ def finish(run: JobRun, results: list[dict[str, Any]]) -> dict[str, Any]:
             )
             source.imported, source.duplicates = counts["imported"] + earlier, counts["duplicates"] - earlier
             source.extended, source.skipped, source.imported_at = counts["extended"], skips.count(), timezone.now()
-            source.save(update_fields=["imported", "duplicates", "extended", "skipped", "imported_at"])
+            source.renamed = counts["renamed"]
+            source.left_out = dict(sum((Counter(result.get("left_out", {})) for result in results), Counter()))
+            report = ["imported", "duplicates", "extended", "skipped", "renamed", "left_out", "imported_at"]
+            source.save(update_fields=report)
             discard_uploads(source)
             if source.imported or source.extended:
                 request_indexing(project=run.project)
-    return {key: counts[key] for key in ("imported", "duplicates", "extended")} | {"skipped": source.skipped}
+    return {
+        **{key: counts[key] for key in ("imported", "duplicates", "extended", "renamed")},
+        "renamed_ids": [key for result in results for key in result.get("renamed", [])][:RENAMED_NAMED],
+        "skipped": source.skipped,
+        "left_out": source.left_out,
+    }

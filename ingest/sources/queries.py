@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 
 from ingest.models import Conversation, SkippedInput, Source, Turn
 from smellsort.readers import FORMATS
+from smellsort.readers.records import LEFT_OUT
 from smellsort.tables import csv_bytes
 from workspace.models import Job, Project
 
@@ -48,3 +49,7 @@ def format_titles(source: Source) -> str:
 def skip_report(source: Source) -> bytes:
     columns = ("file", "where", "reason")
     return csv_bytes(columns, skips_of(source).values_list(*columns).iterator())
+
+
+def left_out_of(source: Source) -> list[tuple[str, int]]:
+    return [(label, source.left_out[kind]) for kind, label in LEFT_OUT.items() if kind in source.left_out]

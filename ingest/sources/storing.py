@@ -1,51 +1,45 @@
-"""Storing a batch of conversations, by the rules for duplicates, later exports and reused ids."""
+"""Storing a batch of conversations, so that a chat is one thing however often it arrives."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-import orjson
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 
-from ingest.bulk import insert_rows, listed
-from ingest.models import Conversation, Source, Turn
+from ingest.bulk import listed
+from ingest.models import Arrival, Conversation, Source
+from ingest.sources.replacing import replace_reading, retire
+from ingest.sources.rows import Hashed, insert_conversations, insert_turns, original_key
+from ingest.withdrawn import withdrawn_sources
 from smellsort import chat
 from smellsort.readers.turns import text_hash
+from smellsort.readings import continues, holds_more, opening_hash, origins
 
-Hashed = tuple[chat.Conversation, str]
-
-_VARIANT = re.compile(r"(.+)~[0-9a-f]{8}")
-_CONVERSATION_COLUMNS = (
-    *("project_id", "source_id", "key", "original_key", "model", "language", "system"),
-    *("opens_with_reply", "started_at", "turn_count", "text_hash"),
-)
-_TURN_COLUMNS = ("conversation_id", "number", "prompt", "reply", "steps", "added_by_id")
 _ATTEMPTS = 5
+# An id of this length is no row number, so two chats that share it are the same.
+_UNIQUE_ID_CHARACTERS = 20
 
 
 @dataclass
 class Outcome:
-    """`counts` has imported, extended and duplicates. `refused` lists the ids that belong to a withdrawn source."""
+    """`counts` has imported, extended and duplicates. The lists hold ids."""
 
     counts: Counter[str] = field(default_factory=Counter)
-    refused: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # These chats were withdrawn.
+    renamed: list[str] = field(default_factory=list)
+    stored: dict[tuple[str, str], int] = field(default_factory=dict)  # Primary keys, by id and text hash.
 
 
-@dataclass(slots=True)
-class _Version:
-    """A conversation under some id: stored (it has a `pk`), about to be (it has `latest`), or both."""
-
-    hash: str
+class _Known(NamedTuple):
+    pk: int
+    key: str
+    original_key: str | None
+    text_hash: str
+    opening_hash: str
     turn_count: int
-    latest: chat.Conversation | None = None
-    pk: int | None = None
-    stored_turns: int = 0
-    is_withdrawn: bool = False
-
-    def begins_with(self, hashed: str, length: int) -> bool:
-        whole = self.latest or Conversation.objects.get(pk=self.pk or 0).as_chat()
-        return text_hash(whole.system, whole.turns[:length]) == hashed
+    source_id: int
+    metadata: dict[str, str]
 
 
 def hashed(conversation: chat.Conversation) -> Hashed:
@@ -53,98 +47,150 @@ def hashed(conversation: chat.Conversation) -> Hashed:
 
 
 def store_batch(source: Source, batch: Sequence[Hashed]) -> Outcome:
-    """Where another worker stores one of the same ids first, a unique key says so and the batch is weighed again."""
+    """Where another worker stores one of the same chats first, the database says so and the batch is weighed again."""
     for _ in range(_ATTEMPTS - 1):
         try:
-            return _store(source, batch)
-        except IntegrityError:
+            return _Batch(source).store(batch)
+        except (IntegrityError, Conversation.DoesNotExist):
             continue
-    return _store(source, batch)
+    return _Batch(source).store(batch)
 
 
-@transaction.atomic
-def _store(source: Source, batch: Sequence[Hashed]) -> Outcome:
-    families = _stored_versions(source, [conversation.id for conversation, _ in batch])
-    outcome = Outcome()
-    changed: dict[int, _Version] = {}
-    for conversation, digest in batch:
-        family = families[conversation.id]
-        verdict, version = _weigh(conversation, digest, family) if family else ("imported", None)
-        if verdict == "refused":
-            outcome.refused.append(conversation.id)
-            continue
-        outcome.counts[verdict] += 1
-        if verdict == "imported":
-            named = replace(conversation, id=f"{conversation.id}~{digest[:8]}") if family else conversation
-            version = _Version(digest, len(named.turns), named)
-            for key in filter(None, {named.id, _original_key(named.id)}):
-                families[key].append(version)
-        elif version:
-            key = version.latest.id if version.latest else conversation.id
-            version.hash, version.turn_count = digest, len(conversation.turns)
-            version.latest = replace(conversation, id=key)
-        if version:
-            changed[id(version)] = version
-    _write(source, list(changed.values()))
-    return outcome
+class _Batch:
+    def __init__(self, source: Source) -> None:
+        self.source, self.outcome = source, Outcome()
+        self.latest = Conversation.objects.latest_readings().filter(project_id=source.project_id)
+        self.withdrawn = withdrawn_sources(source.project_id)
+        self.arrivals: list[tuple[_Known, int]] = []
 
+    @transaction.atomic
+    def store(self, batch: Sequence[Hashed]) -> Outcome:
+        families = self._families([one.id for one, _ in batch])
+        taken, new, met_before = set(families), [], []
+        for one, digest in batch:
+            if one.id in taken or one.misread_as:
+                met_before.append((one, digest))
+            else:
+                new.append((one, digest))
+            taken.update((one.id, original_key(one.id) or one.id))
+        self._insert(new)
+        if new and met_before:
+            families = self._families([one.id for one, _ in met_before])
+        for one, digest in met_before:
+            if self._weigh(one, digest, families[one.id]):
+                keys = [one.id, original_key(one.id) or one.id, *(known.key for known in families[one.id])]
+                families |= self._families(keys)
+        self._record_arrivals()
+        return self.outcome
 
-def _weigh(conversation: chat.Conversation, digest: str, family: list[_Version]) -> tuple[str, _Version | None]:
-    length = len(conversation.turns)
-    if any(version.hash == digest for version in family):
-        return "duplicates", None
-    if any(version.is_withdrawn for version in family):
-        return "refused", None
-    if any(version.turn_count > length and version.begins_with(digest, length) for version in family):
-        return "duplicates", None
-    for version in sorted(family, key=lambda version: -version.turn_count):
-        start = conversation.turns[: version.turn_count]
-        if version.turn_count < length and text_hash(conversation.system, start) == version.hash:
-            return "extended", version
-    return "imported", None
+    def _families(self, keys: list[str]) -> defaultdict[str, list[_Known]]:
+        """The stored chats that came with each id."""
+        families: defaultdict[str, list[_Known]] = defaultdict(list)
+        for name in ("key", "original_key"):
+            for row in self.latest.filter(**{f"{name}__in": listed(keys)}).values_list(*_Known._fields):
+                known = _Known(*row)
+                families[getattr(known, name)].append(known)
+        return families
 
+    def _insert(self, new: Sequence[Hashed]) -> None:
+        pks = insert_conversations(self.source.project_id, self.source.pk, new)
+        insert_turns((pks[one.id], turn, None) for one, _ in new for turn in one.turns)
+        self.outcome.counts["imported"] += len(new)
+        self.outcome.stored |= {(one.id, digest): pks[one.id] for one, digest in new}
 
-def _stored_versions(source: Source, keys: list[str]) -> defaultdict[str, list[_Version]]:
-    stored = Conversation.objects.filter(project_id=source.project_id)
-    fields = ("pk", "key", "original_key", "text_hash", "turn_count", "source__withdrawn_at")
-    rows = set(stored.filter(key__in=listed(keys)).values_list(*fields))
-    rows.update(stored.filter(original_key__in=listed(keys)).values_list(*fields))
-    families: defaultdict[str, list[_Version]] = defaultdict(list)
-    for pk, key, original_key, digest, turn_count, withdrawn_at in sorted(rows):
-        version = _Version(digest, turn_count, None, pk, turn_count, withdrawn_at is not None)
-        for name in filter(None, (key, original_key)):
-            families[name].append(version)
-    return families
+    def _weigh(self, one: chat.Conversation, digest: str, family: list[_Known]) -> bool:
+        """Stores a chat whose id is known. Returns whether that changed any conversation."""
+        for known in family:
+            if known.text_hash == digest and one.metadata.keys() <= known.metadata.keys():
+                self._count("duplicates", one, digest, known.pk)
+                self.arrivals.append((known, known.turn_count))
+                return False
+        self._record_arrivals()
+        opening = opening_hash(one)
+        candidates = [known for known in family if known.opening_hash in ("", opening) or known.text_hash == digest]
+        for known in sorted(candidates, key=lambda known: (known.text_hash != digest, -known.turn_count, known.pk)):
+            if self._join(one, digest, known):
+                return True
+        self._add(one, digest, is_id_taken=any(known.key == one.id for known in family))
+        return True
 
+    def _join(self, one: chat.Conversation, digest: str, known: _Known) -> bool:
+        """Stores `one` as a reading of the known chat, if it is one."""
+        stored = self.latest.select_for_update().prefetch_related("turns").get(pk=known.pk)
+        known = known._replace(turn_count=stored.turn_count, text_hash=stored.text_hash)
+        is_prefix = text_hash(one.system, one.turns[: known.turn_count]) == known.text_hash
+        if known.source_id in self.withdrawn or any(turn.added_by_id in self.withdrawn for turn in stored.turns.all()):
+            return self._join_erased(one, digest, known, is_prefix=is_prefix)
+        earlier = stored.as_chat()
+        is_held = one.turns == earlier.turns[: len(one.turns)] and one.system == earlier.system
+        if is_held or (continues(one, earlier) and not (continues(earlier, one) and holds_more(earlier, one))):
+            # An earlier copy by a better reader must not pass the stored one off as well read.
+            if one.turns == earlier.turns or "tool" in stored.metadata or "tool" not in one.metadata:
+                self.latest.filter(pk=known.pk).update(metadata={**one.metadata, **stored.metadata})
+            self._count("duplicates", one, digest, known.pk)
+            self.arrivals.append((known, max(1, len(origins(one, earlier)))))
+        elif is_prefix and one.turns[: known.turn_count] == earlier.turns:
+            self._extend(one, digest, known)
+        elif continues(earlier, one):
+            self._count("extended", one, digest, replace_reading(self.source, stored, one, digest))
+        else:
+            return False
+        return True
 
-def _original_key(key: str) -> str | None:
-    variant = _VARIANT.fullmatch(key) if "~" in key else None
-    return variant[1] if variant else None
+    def _join_erased(self, one: chat.Conversation, digest: str, known: _Known, *, is_prefix: bool) -> bool:
+        """Only hashes are left to compare, and no erased text may come back."""
+        if digest == known.text_hash:
+            self._count("duplicates", one, digest, known.pk)
+        elif is_prefix and known.source_id not in self.withdrawn:
+            self._extend(one, digest, known)
+        elif is_prefix or known.opening_hash or len(one.id) >= _UNIQUE_ID_CHARACTERS:
+            self.outcome.refused.append(one.id)
+        else:
+            return False
+        return True
 
+    def _extend(self, one: chat.Conversation, digest: str, known: _Known) -> None:
+        added_by = None if known.source_id == self.source.pk else self.source.pk
+        insert_turns((known.pk, turn, added_by) for turn in one.turns[known.turn_count :])
+        metadata = {**known.metadata, **one.metadata}
+        self.latest.filter(pk=known.pk).update(turn_count=len(one.turns), text_hash=digest, metadata=metadata)
+        self._count("extended", one, digest, known.pk)
+        self.arrivals.append((known, len(one.turns)))
 
-def _write(source: Source, versions: list[_Version]) -> None:
-    pending = [(version, version.latest) for version in versions if version.latest]
-    new = {latest.id: _conversation_row(source, latest, version.hash) for version, latest in pending if not version.pk}
-    insert_rows(Conversation, _CONVERSATION_COLUMNS, list(new.values()))
-    pks = dict(Conversation.objects.filter(project_id=source.project_id, key__in=listed(new)).values_list("key", "pk"))
-    turns = [
-        (version.pk or pks[latest.id], turn.number, turn.prompt, turn.reply, _steps(turn), version.pk and source.pk)
-        for version, latest in pending
-        for turn in latest.turns[version.stored_turns :]
-    ]
-    insert_rows(Turn, _TURN_COLUMNS, turns)
-    for version, _ in pending:
-        if version.pk:
-            Conversation.objects.filter(pk=version.pk).update(turn_count=version.turn_count, text_hash=version.hash)
+    def _add(self, one: chat.Conversation, digest: str, *, is_id_taken: bool) -> None:
+        misread = self.latest.filter(key__in=[key for key, _ in one.misread_as])
+        garbled = [row for row in misread if (row.key, row.text_hash) in one.misread_as]
+        if any(row.source_id in self.withdrawn for row in garbled):
+            self.outcome.refused.append(one.id)
+            return
+        key = f"{one.id}~{digest[:8]}" if is_id_taken else one.id
+        self._insert([(replace(one, id=key), digest)])
+        pk = self.outcome.stored[one.id, digest] = self.outcome.stored[key, digest]
+        self.outcome.renamed += [key] if is_id_taken else []
+        if garbled:
+            self.outcome.counts.update(imported=-1, extended=1)
+        for row in garbled:
+            retire(self.source, row, pk)
 
+    def _count(self, verdict: str, one: chat.Conversation, digest: str, pk: int) -> None:
+        self.outcome.counts[verdict] += 1
+        self.outcome.stored[one.id, digest] = pk
 
-def _conversation_row(source: Source, conversation: chat.Conversation, digest: str) -> tuple[object, ...]:
-    return (
-        *(source.project_id, source.pk, conversation.id, _original_key(conversation.id)),
-        *(conversation.model, conversation.language, conversation.system, conversation.opens_with_reply),
-        *(connection.ops.adapt_datetimefield_value(conversation.started_at), len(conversation.turns), digest),
-    )
-
-
-def _steps(turn: chat.Turn) -> str:
-    return orjson.dumps([step.as_json() for step in turn.steps]).decode() if turn.steps else "[]"
+    def _record_arrivals(self) -> None:
+        arrivals, self.arrivals = [each for each in self.arrivals if each[0].source_id not in self.withdrawn], []
+        rows = Arrival.objects.filter(conversation__in=[known.pk for known, _ in arrivals])
+        counts = {(pk, source): count for pk, source, count in rows.values_list("conversation", "source", "turn_count")}
+        changed: dict[tuple[int, int], int] = {}
+        for known, turn_count in arrivals:
+            first, own = (known.pk, known.source_id), (known.pk, self.source.pk)
+            if first not in counts:
+                if first == own:
+                    continue
+                counts[first] = changed[first] = known.turn_count
+            counts[own] = changed[own] = max(turn_count, counts.get(own, 0))
+        Arrival.objects.bulk_create(
+            [Arrival(conversation_id=pk, source_id=source, turn_count=n) for (pk, source), n in changed.items()],
+            update_conflicts=True,
+            unique_fields=["conversation", "source"],
+            update_fields=["turn_count"],
+        )

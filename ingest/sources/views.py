@@ -9,7 +9,7 @@ from ingest.sources import actions, deleting
 from ingest.sources.forms import LicenceForm, ReadingForm
 from ingest.sources.licences import OPEN_LICENCES
 from ingest.sources.preview import preview
-from ingest.sources.queries import format_titles, jobs_of, skip_report, skips_of, sources
+from ingest.sources.queries import format_titles, jobs_of, left_out_of, skip_report, skips_of, sources
 from smellsort.errors import InputError
 from smellsort.readers import FORMATS
 from workspace.models import Job, Member, Role
@@ -78,7 +78,7 @@ def source_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 
 
 def _details(request: HttpRequest, source: Source) -> dict[str, object]:
-    job = jobs_of(source).last()
+    job, deletion = jobs_of(source).last(), deleting.Deletion(source)
     return {
         "source": source,
         "job": job if job and job.state != Job.State.DONE else None,
@@ -88,7 +88,10 @@ def _details(request: HttpRequest, source: Source) -> dict[str, object]:
         "file_count": source.files.count(),
         "page": page_of(request, skips_of(source)),
         "may_start": actions.may_start(source),
-        "is_used": deleting.is_used(source),
+        "is_used": deletion.is_refused,
+        "deletion": deletion.counts(),
+        "left_out": left_out_of(source),
+        "renamed": source.conversations.latest_readings().filter(original_key__isnull=False).order_by("pk")[:10],
         "licences": OPEN_LICENCES,
     }
 

@@ -65,7 +65,7 @@ def _store_session(run: Run, attempt: Attempt, turns: tuple[chat.Turn, ...], tri
     system = "\n\n".join(each["content"] for each in attempt.messages if each["role"] == "system")
     store_batch(run.source, [hashed(chat.Conversation(key, turns, run.label, system, started_at=timezone.now()))])
     Source.objects.filter(pk=run.source_id).update(imported=F("imported") + 1)
-    conversation = Conversation.objects.get(project=run.project, key=key)
+    conversation = Conversation.objects.latest_readings().get(project=run.project, key=key)
     whole = split_as_given(turns, [[turn.number for turn in turns]])
     store_splits([NewSplit(conversation, whole, Split.Method.SIMULATED, replaces=0, needs_review=False)])
     return conversation.sessions.get()

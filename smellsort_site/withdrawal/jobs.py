@@ -45,7 +45,7 @@ def _erase_text(run: JobRun, source: Source) -> None:
     while ids := list(remaining.filter(pk__gt=run.checkpoint.get("last", 0))[:BATCH]):
         with run.batch(checkpoint={"last": ids[-1]}, done=run.job.done + len(ids)):
             Turn.objects.filter(conversation_id__in=ids).update(**NO_TEXT)
-            Conversation.objects.filter(pk__in=ids).update(system="")
+            Conversation.objects.filter(pk__in=ids).update(system="", metadata={})
     with run.batch():
         source.added_turns.update(**NO_TEXT)
 

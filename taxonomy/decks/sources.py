@@ -38,7 +38,9 @@ def _turn(project: Project, row: Row) -> Turn | None:
     if not key:
         return None
     number = row.integer("turn")
-    turns = Turn.objects.filter(conversation__project=project, conversation__key=key).only("pk")
+    turns = Turn.objects.filter(
+        conversation__project=project, conversation__key=key, conversation__replaced_by=None
+    ).only("pk")
     turn = turns.filter(number=1 if number is None else number).first()
     if turn is None:
         missing = f"turn {number} in the conversation" if turns.exists() else "conversation"

@@ -5,6 +5,7 @@ from typing import Any
 from ingest.models import Source
 from ingest.sources import actions, licences
 from ingest.sources.files import local_files
+from ingest.sources.queries import left_out_of
 from smellsort.errors import SmellsortError
 from smellsort.plurals import counted
 from smellsort.readers import FORMATS
@@ -49,10 +50,17 @@ class Command(SmellsortCommand):
             self._apply_licence(kept, reading["licence"])
         for skip in skipped[: SKIPS_SHOWN if options["json"] else None]:
             self.warn("Skipped {file}, {where}: {reason}".format(**skip))
+        if counts["renamed"]:
+            self.warn(
+                f"{counted(counts['renamed'], 'chat')} had the id of another chat, and got a new one: "
+                f"{', '.join(counts['renamed_ids'])}. Labels made elsewhere still carry the old id."
+            )
+        left_out = "".join(f"\n  {label}: {count:,}" for label, count in left_out_of(source))
         self.report(
             {**counts, "skipped": skipped, "format": kept.format, "licence": kept.licence, "sharing": kept.sharing},
             f"Imported {counted(counts['imported'], 'conversation')} and extended {counts['extended']:,}; "
-            f"{counted(counts['duplicates'], 'duplicate')}, {counts['skipped']:,} skipped.",
+            f"{counted(counts['duplicates'], 'duplicate')}, {counts['skipped']:,} skipped."
+            + (left_out and f"\nLeft out:{left_out}"),
         )
         if skipped:
             self.exit_incomplete()

@@ -17,7 +17,7 @@ from smellsort.readers.transcripts import Transcript
 _HEADER = re.compile(r"^# aider chat started at (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)\s*$", re.MULTILINE)
 _TO_THE_MODEL = re.compile(r"/(?:ask|code|architect|context|help)\s+(?=\S)")
 _COMMAND = re.compile(r"/[a-z-]*(?:\s|$)|!|<blank>$")
-_OWN_PROMPT = ("# Fix any errors below", "I ran this command:")
+_OWN_PROMPT = ("# Fix any errors below", "I ran this command:", "# Question: ")
 _VERSION = re.compile(r"^Aider v(\S+)", re.MULTILINE)
 _MODEL = re.compile(r"^(?:Main model|Models?): ([^\s,]+)", re.MULTILINE)
 _SEARCH = re.compile(r"<{5,9} SEARCH\s*")

@@ -21,7 +21,7 @@ _ADDED_CONTEXT = re.compile(
 _COMMAND = re.compile(r"\s*<command-(?:name|message|args)>")
 _LOCAL_COMMANDS = re.compile(
     r"/(?:add-dir|agents|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login"
-    r"|logout|mcp|memory|model|permissions|plugins?|quit|rename|resume|rewind|status|tasks|theme|usage)(?:\s|$)"
+    r"|logout|mcp|memory|model|permissions|plugins?|quit|rename|resume|rewind|skills|status|tasks|theme|usage)(?:\s|$)"
 )
 # These print a line of their own, and send their argument to the model as well.
 _PASS_ON = ("/plan ", "/goal ")
@@ -62,11 +62,14 @@ class ClaudePrompts(Transcript):
 
     def take_result(self, result: Step) -> None:
         """What the person typed on rejecting a call is their next prompt."""
-        if outcome_of(result.content) != "rejected":
+        rest: list[str] = []
+        if outcome_of(result.content) == "rejected":
+            notice, *rest = _USER_SAID.split(result.content, maxsplit=1)
+            result = replace(result, content=notice, outcome="rejected")
+        if self.parts:
             self.parts.append(result)
-            return
-        notice, *rest = _USER_SAID.split(result.content, maxsplit=1)
-        self.parts.append(replace(result, content=notice, outcome="rejected"))
+        else:  # The log opens with the answer to a call of the chat before it.
+            self.left_out["tool_messages"] += 1
         words = _AFTER_WORDS.split("".join(rest), maxsplit=1)[0].strip()
         # Calls made together are rejected together, each with the same words.
         if words and words != self._last_words:
