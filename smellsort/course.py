@@ -27,7 +27,7 @@ class Action:
     index: int  # The place of its first step in `Turn.steps`. Marks and findings point at an action by it.
     tool: str
     kind: ActionKind
-    target: str  # The file read, the pattern or the command line; for the kind `other`, the call as the log has it.
+    target: str  # The file read, the pattern or the command line; for the kind `other`, the call's arguments.
     edits: tuple[Edit, ...] = ()
     result: str = ""
     outcome: Outcome = ""
@@ -45,6 +45,12 @@ class Action:
     @property
     def took_effect(self) -> bool:
         return self.outcome not in ("failed", "rejected")
+
+    @cached_property
+    def line_counts(self) -> tuple[int, int]:
+        """The lines that its edits add, and those that they remove."""
+        signs = [line.sign for diff in self.diffs for line in diff]
+        return signs.count("+"), signs.count("-")
 
     @cached_property
     def diffs(self) -> list[list[DiffLine]]:

@@ -3,6 +3,7 @@
 This needs only a step's name and text, so it also serves steps that were stored with nothing more.
 """
 
+import json
 import re
 import shlex
 from typing import Any
@@ -47,8 +48,6 @@ def kind_of(name: str) -> ActionKind:
 
 def meaning_of(name: str, content: str) -> Meaning:
     kind = kind_of(name)
-    if kind == "other":
-        return Meaning(kind)
     arguments = _arguments(content)
     target = _text(arguments, *_FILE_KEYS)
     if kind == "search":
@@ -63,7 +62,7 @@ def meaning_of(name: str, content: str) -> Meaning:
         target = _command_line(arguments) if arguments else content
         if "apply_patch" in target and (edits := tuple(apply_patch_edits(target))):
             return Meaning("edit", edits=edits)
-    return Meaning(kind, target) if target else Meaning("other")
+    return Meaning(kind, target) if target and kind != "other" else Meaning("other", _readable(arguments))
 
 
 def outcome_of(result: str) -> Outcome:
@@ -79,6 +78,20 @@ def _arguments(content: str) -> dict[str, Any]:
     except orjson.JSONDecodeError:
         return {}
     return value if isinstance(value, dict) else {}
+
+
+def _readable(arguments: dict[str, Any]) -> str:
+    """A line for each argument, and for each item of a list, with texts as they were written."""
+
+    def shown(value: Any) -> str:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    lines = (
+        f"{name}:"
+        + ("".join(f"\n- {shown(item)}" for item in value) if isinstance(value, list) else f" {shown(value)}")
+        for name, value in arguments.items()
+    )
+    return storable("\n".join(lines))
 
 
 def _text(arguments: dict[str, Any], *keys: str) -> str:

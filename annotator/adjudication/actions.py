@@ -9,6 +9,7 @@ from annotator.labels.queries import turn_state
 from annotator.labels.states import TurnState
 from annotator.models import Round, RoundSession, TurnComment, Verdict
 from annotator.rounds.locks import hold_round
+from ingest.models import Turn
 from smellsort.codebook.lineage import State
 from smellsort.errors import InputError, RefusedError, StaleError
 from smellsort.plurals import counted
@@ -55,7 +56,9 @@ def give_verdict(
     _refuse_stale(state, replaces)
     # An imported session holds only the labelled turns, and its raters may have given such a code all the same.
     if number == (1 if item.round.is_imported else min(item.session.turn_numbers)):
-        check_first_turn(item.round, number, [key for key in present if not state.votes(key)[0]])
+        check_first_turn(
+            item.round, Turn.objects.get(pk=state.turn_id), [key for key in present if not state.votes(key)[0]]
+        )
     against = (State.ABSENT if key in present else State.PRESENT for key in state.code_keys)
     if not reason and any(state.rated[key] is other for key, other in zip(state.code_keys, against, strict=True)):
         raise InputError("This verdict goes against every rater on a code. Give the reason.")

@@ -3,6 +3,7 @@ from rest_framework import serializers
 from annotator.adjudication.queue import Show
 from annotator.labels.states import Answer, Settlement
 from annotator.models import Mark, TurnComment, Verdict
+from smellsort.evidence import STEP_FIELDS
 
 LONGEST_TEXT = 10_000
 
@@ -12,7 +13,7 @@ class RaterMarkSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Mark
-        fields = ["code_key", "note", "quote", "quote_side", "quote_start", "quote_end", "earlier_turn"]
+        fields = ["code_key", "note", "quote", "quote_side", "quote_start", "quote_end", "earlier_turn", *STEP_FIELDS]
 
 
 class RaterAnswerSerializer(serializers.Serializer):

@@ -83,7 +83,7 @@ def import_labels(
             summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
             record(project=project, actor=actor, action="labels.imported", summary=summary)
     marks = [mark for match in new for mark in match.marks]
-    on_first_turns = (mark for match in new if match.rated.turn == 1 for mark in match.marks)
+    on_first_turns = (mark for match in new if match.has_nothing_earlier for mark in match.marks)
     return LabelImport(
         round,
         imported=len(new),

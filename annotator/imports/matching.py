@@ -9,6 +9,7 @@ from annotator.imports.table import Finding, LabelFile, Rated
 from annotator.models import Mark
 from ingest.models import Conversation, Turn
 from smellsort.codebook import Codebook
+from smellsort.evidence import stands_alone
 from workspace.models import Project
 
 _CONVERSATIONS_AT_ONCE = 200
@@ -21,6 +22,7 @@ class Match:
     turn_id: int
     marks: list[Mark]
     note: str  # On a turn that was found clean.
+    has_nothing_earlier: bool
 
 
 def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[Match]:
@@ -31,7 +33,7 @@ def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[M
     keys = list(by_conversation)
     for start in range(0, len(keys), _CONVERSATIONS_AT_ONCE):
         batch = keys[start : start + _CONVERSATIONS_AT_ONCE]
-        found = project.conversations.latest_readings().filter(key__in=batch).select_related("source").defer("system")
+        found = project.conversations.latest_readings().filter(key__in=batch).select_related("source")
         conversations = {conversation.key: conversation for conversation in found}
         turns: dict[int, dict[int, Turn]] = defaultdict(dict)
         for turn in Turn.objects.filter(conversation__in=conversations.values()).select_related("added_by"):
@@ -55,7 +57,14 @@ def _match(
     findings = dict.fromkeys(row._replace(line=0, quote="" if is_erased else row.quote) for row in rows)
     marks = [_mark(finding, turn, turns, book) for finding in findings if finding.code_key]
     note = "\n".join(finding.note for finding in findings if finding.note and not finding.code_key)
-    return Match(rated, conversation, turn.pk, marks, note)
+    return Match(
+        rated,
+        conversation,
+        turn.pk,
+        marks,
+        note,
+        turn.number == 1 and stands_alone(turn.as_chat(), conversation.system),
+    )
 
 
 def _mark(finding: Finding, turn: Turn, turns: dict[int, Turn], book: Codebook) -> Mark:

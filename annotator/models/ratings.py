@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 
 from annotator.models.rounds import RoundSession
-from ingest.models import Turn
+from ingest.models import StepEvidence, Turn
 from workspace.models import Member
 
 # An answer as it is stored: a dict for each turn that has anything on it, with the fields of `TurnAnswer`.
@@ -62,7 +62,7 @@ class Rating(models.Model):
         constraints = [models.UniqueConstraint(fields=["assignment", "turn"], name="rating_once")]
 
 
-class Mark(models.Model):
+class Mark(StepEvidence):
     """A finding on a turn. Offsets count code points of the stored text.
 
     With no code it is a note of open coding or, in a labelling round, a fault that no code fits.
@@ -71,6 +71,7 @@ class Mark(models.Model):
     class Side(models.TextChoices):
         PROMPT = "prompt"
         REPLY = "reply"
+        STEP = "step"
 
     rating = models.ForeignKey(Rating, models.CASCADE, related_name="marks")
     code_key = models.CharField(max_length=100, blank=True)

@@ -1,6 +1,6 @@
 from django.db import models
 
-from ingest.models import Sample, Session, Turn
+from ingest.models import Sample, Session, StepEvidence, Turn
 from smellsort.ranges import Range
 from taxonomy.models import TaxonomyVersion
 from workspace.models import Member, Project
@@ -77,7 +77,7 @@ class RoundSession(models.Model):
         constraints = [models.UniqueConstraint(fields=["round", "session"], name="round_session_once")]
 
 
-class Suggestion(models.Model):
+class Suggestion(StepEvidence):
     """A detector's finding, which the raters of a round may accept or reject."""
 
     item = models.ForeignKey(RoundSession, models.CASCADE, related_name="suggestions")

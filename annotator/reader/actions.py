@@ -148,6 +148,7 @@ def _stamped(assignment: Assignment, stamp: Stamp) -> Assignment:
 
 
 def _turns(assignment: Assignment) -> dict[int, Turn]:
+    """The steps are read only of the turns that are marked."""
     return {turn.number: turn for turn in assignment.item.session.turns().defer("steps")}
 
 
@@ -175,7 +176,7 @@ def _store(assignment: Assignment, answer: StoredAnswer, turns: dict[int, Turn])
             rating=ratings[given["turn"]],
             code_key=mark["code"],
             earlier_turn=turns.get(mark["earlier_turn"]),
-            **{name: mark[name] for name in ("note", "quote", "quote_side", "quote_start", "quote_end")},
+            **{name: value for name, value in mark.items() if name not in ("code", "earlier_turn")},
         )
         for given in answer
         for mark in given["marks"]

@@ -8,8 +8,10 @@ from annotator.evidence import check_first_turn, quote_fields
 from annotator.models import Round
 from annotator.models.ratings import StoredAnswer
 from ingest.models import Turn
+from smellsort.course import actions
 from smellsort.encoding import storable
 from smellsort.errors import InputError
+from smellsort.evidence import STEP_FIELDS, quotable_text, step_fields
 
 MAX_NOTE = 10_000
 MAX_QUOTE = 10_000
@@ -26,6 +28,12 @@ class MarkAnswer:
     quote_side: str = ""
     quote_start: int | None = None
     quote_end: int | None = None
+    step: int | None = None
+    earlier_step: int | None = None
+    against_instructions: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name not in STEP_FIELDS} | step_fields(self)
 
 
 @dataclass(frozen=True)
@@ -50,14 +58,12 @@ def checked_answer(answer: Iterable[TurnAnswer], round: Round, turns: Mapping[in
         codes = [mark.code for mark in given.marks if mark.code]
         if unknown := {*codes, *given.rejected}.difference(round.code_keys):
             raise InputError(f"This round does not ask about {storable(', '.join(sorted(unknown)))}.")
-        if len(set(codes)) < len(codes):
-            raise InputError(f"Turn {given.turn} has the same code twice.")
         if given.turn == min(turns):
-            check_first_turn(round, given.turn, codes)
-        marks = [_checked_mark(mark, turns[given.turn], turns) for mark in given.marks]
+            check_first_turn(round, turns[given.turn], codes)
+        marks = dict.fromkeys(_checked_mark(mark, turns[given.turn], turns) for mark in given.marks)
         stored[given.turn] = {
             "turn": given.turn,
-            "marks": [asdict(mark) for mark in marks if mark != MarkAnswer()],
+            "marks": [mark.as_json() for mark in marks if mark != MarkAnswer()],
             "in_doubt": given.in_doubt,
             "note": storable(given.note).strip(),
             "rejected": sorted(set(given.rejected).difference(codes)),
@@ -75,20 +81,32 @@ def check_complete(answer: StoredAnswer) -> None:
 def _checked_mark(mark: MarkAnswer, turn: Turn, turns: Mapping[int, Turn]) -> MarkAnswer:
     if mark.earlier_turn is not None and not (mark.earlier_turn in turns and mark.earlier_turn < turn.number):
         raise InputError(f"Turn {mark.earlier_turn} does not come before turn {turn.number} in this session.")
-    unquoted = MarkAnswer(mark.code, storable(mark.note).strip(), mark.earlier_turn)
-    return replace(unquoted, **_checked_quote(mark, turn))
+    if mark.against_instructions and not turn.conversation.system.strip():
+        raise InputError("This session has no standing instructions for a mark to go against.")
+    unquoted = MarkAnswer(mark.code, storable(mark.note).strip(), mark.earlier_turn, **step_fields(mark))
+    checked = replace(unquoted, **_checked_quote(mark, turn))
+    _check_steps(checked, turn)
+    return checked
+
+
+def _check_steps(mark: MarkAnswer, turn: Turn) -> None:
+    named = {mark.step, mark.earlier_step} - {None}
+    if named and (unknown := named.difference(action.index for action in actions(turn.as_chat()))):
+        raise InputError(f"Turn {turn.number} has no step {unknown.pop()} that a mark can point at.")
+    if mark.step is not None and mark.earlier_step is not None and mark.earlier_step >= mark.step:
+        raise InputError(f"A mark on turn {turn.number} goes against a step that does not come before its own.")
 
 
 def _checked_quote(mark: MarkAnswer, turn: Turn) -> dict[str, Any]:
     start, end = mark.quote_start, mark.quote_end
     if start is None and end is None:
-        found = quote_fields(turn, mark.quote, mark.quote_side)
+        found = mark.quote and quote_fields(turn, mark.quote, mark.quote_side, mark.step)
         if mark.quote and not found:
             raise InputError(f"A quote on turn {turn.number} is not in its text.")
-        return found
-    text = {"prompt": turn.prompt, "reply": turn.reply}.get(mark.quote_side, "")
+        return found or {}
+    text = quotable_text(turn.as_chat(), mark.quote_side, mark.step)
     if start is None or end is None or not 0 <= start < end <= len(text):
-        raise InputError(f"A quote on turn {turn.number} needs a side, and a start and an end within that side's text.")
+        raise InputError(f"A quote on turn {turn.number} needs a side or a step, and a start and an end in its text.")
     if end - start > MAX_QUOTE:
         raise InputError(f"A quote on turn {turn.number} is longer than {MAX_QUOTE:,} characters. Select less.")
     return {"quote": text[start:end], "quote_side": mark.quote_side, "quote_start": start, "quote_end": end}

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from annotator.models import Assignment
 from annotator.reader import actions, content, serializers
 from annotator.rounds.queries import own_assignments, rounds_for
+from ingest.explore.file_history import FileHistorySerializer, FileQuerySerializer, file_history
 from workspace.models import Role
 from workspace.web.rest import ProjectApi
 
@@ -99,3 +100,12 @@ class AssignmentDiff(AssignmentApi):
         """A block of code against its most similar earlier version, or the most similar in a chosen turn."""
         turns = content.session_turns(self.get_object())
         return self.show(content.code_diff(turns, **self.parse(serializers.CodePlaceSerializer)))
+
+
+class AssignmentFiles(AssignmentApi):
+    serializer_class = FileHistorySerializer
+
+    @extend_schema(parameters=[FileQuerySerializer])
+    def get(self, request: Request, pk: int) -> Response:
+        """The history of a file that your session edits."""
+        return self.show(file_history(content.session_turns(self.get_object()), **self.parse(FileQuerySerializer)))

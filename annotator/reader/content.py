@@ -9,6 +9,7 @@ from annotator.models import Assignment
 from annotator.rounds.locks import lock_reason
 from smellsort import chat
 from smellsort.errors import InputError
+from smellsort.evidence import STEP_FIELDS
 from smellsort.rendering import Snippet, changes, most_similar, render_diff, snippets
 from smellsort.rendering.diff import count_changes
 
@@ -97,7 +98,7 @@ def _comparison(other: Snippet, added: int, removed: int) -> dict[str, Any]:
 def _uncoloured(turns: Sequence[chat.Turn]) -> list[int]:
     numbers, before = [], 0
     for turn in turns:
-        if before > COLOURED_CHARACTERS:
+        if before > COLOURED_CHARACTERS or turn.steps:
             numbers.append(turn.number)
         before += len(turn.prompt) + len(turn.reply)
     return numbers
@@ -106,6 +107,6 @@ def _uncoloured(turns: Sequence[chat.Turn]) -> list[int]:
 def _suggestions(assignment: Assignment) -> list[dict[str, Any]]:
     if not assignment.item.round.shows_suggestions:
         return []
-    fields = ("detector", "code_key", "reason", "quote", "quote_side", "quote_start", "quote_end")
+    fields = ("detector", "code_key", "reason", "quote", "quote_side", "quote_start", "quote_end", *STEP_FIELDS)
     rows = assignment.item.suggestions.order_by("pk").values("turn__number", "earlier_turn_number", *fields)
     return [dict(row) for row in rows]

@@ -7,6 +7,7 @@ from annotator.reader.actions import Stamp
 from annotator.reader.answers import MAX_NOTE, MAX_QUOTE, MarkAnswer, TurnAnswer
 
 LARGEST = 2**31 - 1
+MESSAGE_SIDES = [choice for choice in Mark.Side.choices if choice[0] != Mark.Side.STEP]
 
 
 def _count(**options: Any) -> serializers.IntegerField:
@@ -25,6 +26,9 @@ class MarkAnswerSerializer(serializers.Serializer):
     quote_side = serializers.ChoiceField(Mark.Side.choices, allow_blank=True, required=False)
     quote_start = _count(required=False, allow_null=True, help_text="In code points of the stored text.")
     quote_end = _count(required=False, allow_null=True)
+    step = _count(required=False, allow_null=True, help_text="The index of a call among the turn's steps.")
+    earlier_step = _count(required=False, allow_null=True, help_text="A step of this turn that it offends against.")
+    against_instructions = serializers.BooleanField(required=False)
 
     def validate(self, data: dict[str, Any]) -> MarkAnswer:
         return MarkAnswer(**data)
@@ -81,14 +85,14 @@ class StandingSerializer(serializers.Serializer):
 
 class CodePlaceSerializer(serializers.Serializer):
     turn = _count()
-    side = serializers.ChoiceField(Mark.Side.choices)
+    side = serializers.ChoiceField(MESSAGE_SIDES)
     start = _count()
     end = _count()
     against = _count(required=False, help_text="The turn to compare with.")
 
 
 class CodeChangeSerializer(CodePlaceSerializer):
-    against_side = serializers.ChoiceField(Mark.Side.choices)
+    against_side = serializers.ChoiceField(MESSAGE_SIDES)
     added = serializers.IntegerField()
     removed = serializers.IntegerField()
 

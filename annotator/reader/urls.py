@@ -14,4 +14,5 @@ api = [
     path("assignments/<int:pk>/skip/", rest.AssignmentSkip.as_view(), name="assignment-skip"),
     path("assignments/<int:pk>/turns/<int:number>/", rest.AssignmentTurn.as_view(), name="assignment-turn"),
     path("assignments/<int:pk>/diff/", rest.AssignmentDiff.as_view(), name="assignment-diff"),
+    path("assignments/<int:pk>/files/", rest.AssignmentFiles.as_view(), name="assignment-files"),
 ]

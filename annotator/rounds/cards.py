@@ -1,5 +1,9 @@
 """Hands a closed round's notes down to a deck, as cards without authors."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
 from django.db import transaction
 from django.db.models import Min, QuerySet
 
@@ -7,9 +11,12 @@ from annotator.labels.blindness import require_sight
 from annotator.labels.queries import visible_marks
 from annotator.models import Mark, Round
 from smellsort.errors import RefusedError
+from smellsort.evidence import quotable_text, step_fields
 from taxonomy.decks.actions import NewCard, add_cards, create_deck
 from taxonomy.models import Deck
 from workspace.models import Member
+
+STEP_CHARACTERS = 400
 
 
 def round_notes(round: Round, viewer: Member | None) -> QuerySet[Mark]:
@@ -26,16 +33,7 @@ def make_cards(*, actor: Member | None, round: Round, deck: Deck | None = None, 
     if round.closed_at is None:
         raise RefusedError(f"Close “{round}” first: its raters must not see each other's notes while they work.")
     require_sight(actor, round)
-    cards = [
-        NewCard(
-            note=mark.note,
-            quote=mark.quote,
-            turn=mark.rating.turn,
-            earlier_turn=mark.earlier_turn,
-            session=mark.rating.assignment.item.session,
-        )
-        for mark in round_notes(round, actor)
-    ]
+    cards = list(_cards(round_notes(round, actor).order_by("pk")))
     if not cards:
         raise RefusedError(f"Nobody wrote a note in “{round}”, so there is nothing to make cards from.")
     deck = deck or create_deck(project=round.project, actor=actor, name=name or round.name)
@@ -43,3 +41,20 @@ def make_cards(*, actor: Member | None, round: Round, deck: Deck | None = None, 
     coded = items.filter(coded_at__isnull=False).select_related("session").order_by("coded_at", "position")
     add_cards(actor=actor, deck=deck, cards=cards, coded_sessions=[item.session for item in coded])
     return deck
+
+
+def _cards(notes: Iterable[Mark]) -> Iterator[NewCard]:
+    """Two raters who wrote the same words have still made two observations."""
+    seen: Counter[str] = Counter()
+    for mark in notes:
+        quote, session = mark.quote or _opening_of_step(mark), mark.rating.assignment.item.session
+        card = NewCard(mark.note, quote, mark.rating.turn, mark.earlier_turn, session, **step_fields(mark))
+        yield replace(card, repeat=seen[card.fingerprint])
+        seen[card.fingerprint] += 1
+
+
+def _opening_of_step(mark: Mark) -> str:
+    """A card is sorted without its chat in view, so it shows the step that its note points at."""
+    if mark.step is None:
+        return ""
+    return quotable_text(mark.rating.turn.as_chat(), "step", mark.step)[:STEP_CHARACTERS]

@@ -4,6 +4,7 @@ from annotator.models import Assignment, Mark, Round, RoundSession
 from annotator.models.rounds import OVERLAP
 from annotator.rounds.forms import MOST_RATERS, MOST_SESSIONS
 from annotator.rounds.listing import SESSION_VIEWS
+from smellsort.evidence import STEP_FIELDS
 from workspace.web.ids import id_field
 
 
@@ -121,7 +122,18 @@ class RoundNoteSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Mark
-        fields = ["rater", "session", "turn", "earlier_turn", "note", "quote", "quote_side", "quote_start", "quote_end"]
+        fields = [
+            "rater",
+            "session",
+            "turn",
+            "earlier_turn",
+            "note",
+            "quote",
+            "quote_side",
+            "quote_start",
+            "quote_end",
+            *STEP_FIELDS,
+        ]
         read_only_fields = fields
 
 

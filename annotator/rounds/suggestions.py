@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotator.evidence import needing_earlier_turn, quote_fields
+from annotator.evidence import has_nothing_earlier, needing_earlier_turn, quote_fields
 from annotator.models import Assignment, Round, Suggestion
 from annotator.rounds.assigning import BATCH
 from annotator.rounds.locks import hold_open_round
 from ingest.models import Turn
 from smellsort.errors import RefusedError
+from smellsort.evidence import step_fields
 from workspace.audit.actions import record
 from workspace.models import Member
 
@@ -25,6 +26,9 @@ class Suggested:
     quote: str = ""
     side: str = ""
     earlier_turn: int | None = None
+    step: int | None = None
+    earlier_step: int | None = None
+    against_instructions: bool = False
 
 
 @transaction.atomic
@@ -44,7 +48,8 @@ def offer_suggestions(*, actor: Member | None, round: Round, detector: str, find
         if not place or found.code_key not in round.code_keys:
             continue
         # The run may have judged a longer session, in which this turn was not the first.
-        if found.turn.number > min(place[1]) or found.code_key not in not_on_first:
+        needs_more = found.turn.number == min(place[1]) and found.code_key in not_on_first
+        if not (needs_more and has_nothing_earlier(found.turn)):
             rows[found.turn.pk, found.code_key] = _suggestion(found, detector, *place)
     Suggestion.objects.filter(item__round=round).delete()
     Suggestion.objects.bulk_create(rows.values(), batch_size=BATCH)
@@ -75,5 +80,5 @@ def _suggestion(found: Suggested, detector: str, item_id: int, numbers: list[int
         code_key=found.code_key,
         reason=found.reason,
         earlier_turn_number=found.earlier_turn if is_earlier else None,
-        **quote_fields(found.turn, found.quote, found.side),
+        **step_fields(found) | quote_fields(found.turn, found.quote, found.side, found.step),
     )

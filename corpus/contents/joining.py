@@ -9,6 +9,7 @@ from annotator.models import Mark, Round
 from corpus.contents.options import RepeatRule
 from corpus.contents.records import MarkRecord, RatingRecord, TurnRecord
 from smellsort.codebook.lineage import State
+from smellsort.evidence import step_fields
 from workspace.models import Member
 
 # A turn whose codes were settled in different ways is marked with the one that a reader most needs to know.
@@ -119,4 +120,5 @@ def _mark_record(rater: Member, mark: Mark, code: str) -> MarkRecord:
         "end": mark.quote_end,
         "earlier_turn": mark.earlier_turn.number if mark.earlier_turn else None,
         "note": mark.note,
+        **step_fields(mark),  # type: ignore[typeddict-item]
     }

@@ -1,7 +1,7 @@
 """What a release freezes about each conversation. Nothing in it depends on the clock or on database ids."""
 
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import orjson
 
@@ -17,6 +17,9 @@ class MarkRecord(TypedDict):
     end: int | None
     earlier_turn: int | None
     note: str
+    step: NotRequired[int]
+    earlier_step: NotRequired[int]
+    against_instructions: NotRequired[bool]
 
 
 class TurnRecord(TypedDict):

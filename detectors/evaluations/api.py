@@ -14,6 +14,7 @@ from corpus.releases.queries import visible_releases
 from detectors.choosing import DetectorChoiceSerializer, from_request
 from detectors.evaluations import actions, queries, scoring
 from detectors.models import Evaluation, Mistake
+from smellsort.evidence import STEP_FIELDS
 from smellsort.ranges import SEED
 from workspace.endpoints.api import PlanSerializer
 from workspace.endpoints.forms import cap_from
@@ -60,7 +61,17 @@ class MistakeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Mistake
-        fields = ["conversation_id", "turn", "code", "kind", "is_headline", "earlier_turn", "quote", "reason"]
+        fields = [
+            "conversation_id",
+            "turn",
+            "code",
+            "kind",
+            "is_headline",
+            "earlier_turn",
+            "quote",
+            "reason",
+            *STEP_FIELDS,
+        ]
 
 
 class MistakeFilterSerializer(serializers.Serializer):

@@ -15,6 +15,7 @@ from smellsort.detection import evaluation as statistics
 from smellsort.detection.gold import GoldSession
 from smellsort.encoding import storable
 from smellsort.errors import RefusedError
+from smellsort.evidence import step_fields
 from taxonomy.versions.queries import codebook_of
 
 NO_HEADLINE = (
@@ -77,6 +78,7 @@ def _row(evaluation: Evaluation, mistake: statistics.Mistake, turns: Mapping[tup
         earlier_turn=earlier,
         quote=storable(quote),
         reason=storable(found.reason) if found else "",
+        **step_fields(found) if found else {},
     )
 
 

@@ -2,7 +2,7 @@ from django.db import models
 
 from corpus.models import Release
 from detectors.models.choices import DetectorChoice
-from ingest.models import Turn
+from ingest.models import StepEvidence, Turn
 from workspace.models import Project
 
 
@@ -29,7 +29,7 @@ class Evaluation(DetectorChoice):
         return self.file_name or self.detector_name
 
 
-class Mistake(models.Model):
+class Mistake(StepEvidence):
     """For a false alarm the evidence is the detector's, and for a miss the raters'."""
 
     class Kind(models.TextChoices):

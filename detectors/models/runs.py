@@ -1,7 +1,7 @@
 from django.db import models
 
 from detectors.models.choices import DetectorChoice
-from ingest.models import Sample, Session, Source, Turn
+from ingest.models import Sample, Session, Source, StepEvidence, Turn
 from workspace.models import Project
 
 
@@ -35,7 +35,7 @@ class JudgedSession(models.Model):
         constraints = [models.UniqueConstraint(fields=["run", "session"], name="session_judged_once")]
 
 
-class StoredFinding(models.Model):
+class StoredFinding(StepEvidence):
     run = models.ForeignKey(Run, models.CASCADE, related_name="findings", db_index=False)
     session = models.ForeignKey(Session, models.CASCADE, related_name="+")
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")

@@ -12,6 +12,7 @@ from detectors.choosing import DetectorChoiceSerializer, from_request
 from detectors.models import Run, StoredFinding
 from detectors.runs import actions, queries
 from detectors.runs.leads import Favour, draw_targeted_sample, suggest_to_round
+from smellsort.evidence import STEP_FIELDS
 from smellsort.ranges import SEED
 from taxonomy.versions.queries import published_versions
 from workspace.endpoints.api import PlanSerializer
@@ -58,7 +59,18 @@ class FindingSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = StoredFinding
-        fields = ["conversation_id", "session", "turn", "smell", "score", "earlier_turn", "quote", "side", "reason"]
+        fields = [
+            "conversation_id",
+            "session",
+            "turn",
+            "smell",
+            "score",
+            "earlier_turn",
+            "quote",
+            "side",
+            "reason",
+            *STEP_FIELDS,
+        ]
 
 
 class FindingFilterSerializer(serializers.Serializer):

@@ -14,6 +14,7 @@ from ingest.models import Session
 from smellsort.detection import Detection
 from smellsort.encoding import storable
 from smellsort.errors import RefusedError
+from smellsort.evidence import step_fields
 from workspace.jobs.run import JobRun, job_kind
 
 PART = "detectors.run_part"
@@ -108,6 +109,7 @@ def _findings(run: Run, session: Session, detection: Detection) -> list[StoredFi
             quote=storable(finding.quote),
             side=finding.side,
             reason=storable(finding.reason),
+            **step_fields(finding),
         )
         for is_doubt, found in ((False, detection.findings), (True, detection.doubts))
         for finding in found

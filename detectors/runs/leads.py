@@ -8,6 +8,7 @@ from annotator.rounds.suggestions import Suggested, offer_suggestions
 from detectors.models import Run
 from ingest.models import Sample, SampledSession
 from smellsort.errors import InputError, RefusedError
+from smellsort.evidence import step_fields
 from smellsort.sampling import rank
 from workspace.audit.actions import record
 from workspace.models import Member
@@ -55,7 +56,8 @@ def suggest_to_round(*, actor: Member | None, run: Run, round: Round) -> int:
         raise RefusedError(f"This run judged none of the sessions of “{round}”.")
     found = run.findings.filter(is_doubt=False, turn__conversation__in=conversations).select_related("turn")
     suggested = [
-        Suggested(each.turn, each.code, each.reason, each.quote, each.side, each.earlier_turn) for each in found
+        Suggested(each.turn, each.code, each.reason, each.quote, each.side, each.earlier_turn, **step_fields(each))
+        for each in found
     ]
     if not any(each.code_key in round.code_keys for each in suggested):
         raise RefusedError(

@@ -8,6 +8,7 @@ from detectors.runs import actions, queries
 from detectors.runs.forms import RunForm, SuggestionsForm, TargetedSampleForm
 from detectors.runs.leads import draw_targeted_sample, suggest_to_round
 from detectors.training.queries import trained_models
+from smellsort.evidence import STEP_FIELDS
 from smellsort.tables import csv_bytes
 from workspace.endpoints.forms import Consent
 from workspace.endpoints.queries import reply_lines, sendings
@@ -74,7 +75,16 @@ def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @project_page(get=Role.EXPERT)
 def run_findings_file(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     run = get_object_or_404(queries.visible_runs(member), pk=pk)
-    fields = ("turn__conversation__key", "turn__number", "code", "score", "earlier_turn", "quote", "reason")
+    fields = (
+        "turn__conversation__key",
+        "turn__number",
+        "code",
+        "score",
+        "earlier_turn",
+        "quote",
+        "reason",
+        *STEP_FIELDS,
+    )
     headers = ("conversation_id", "turn", "smell", *fields[3:])
     rows = queries.findings(run).order_by("turn", "code").values_list(*fields)
     return download(csv_bytes(headers, rows.iterator()), f"findings-{run.pk}.csv")

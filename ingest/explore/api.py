@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -11,6 +12,7 @@ from rest_framework.response import Response
 
 from ingest.explore.census import census_of
 from ingest.explore.dumps import DUMPS, dump_download
+from ingest.explore.file_history import FileHistorySerializer, FileQuerySerializer, file_history
 from ingest.explore.filters import Filters, filtered_conversations
 from ingest.explore.forms import MAX_NUMBER
 from ingest.explore.funnel_counts import funnel
@@ -99,6 +101,16 @@ class ConversationDetail(ExploreApi, RetrieveAPIView):
 
     def get_queryset(self) -> QuerySet[Conversation]:
         return self.project.conversations.all()
+
+
+class ConversationFiles(ExploreApi):
+    serializer_class = FileHistorySerializer
+
+    @extend_schema(parameters=[FileQuerySerializer])
+    def get(self, request: Request, pk: int) -> Response:
+        """The history of a file that the conversation edits."""
+        turns = get_object_or_404(self.project.conversations, pk=pk).as_chat().turns
+        return self.show(file_history(turns, **self.parse(FileQuerySerializer)))
 
 
 class Facets(ExploreApi):

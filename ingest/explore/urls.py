@@ -12,6 +12,7 @@ pages = [
 api = [
     path("conversations/", rest.ConversationList.as_view(), name="conversation-list"),
     path("conversations/<int:pk>/", rest.ConversationDetail.as_view(), name="conversation"),
+    path("conversations/<int:pk>/files/", rest.ConversationFiles.as_view(), name="conversation-files"),
     path("facets/", rest.Facets.as_view(), name="facets"),
     path("funnel/", rest.Funnel.as_view(), name="funnel"),
     path("dumps/<str:what>/", rest.Dump.as_view(), name="dump"),

@@ -1,10 +1,12 @@
 import re
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import Max, Min
 
 
-def record_arrivals(apps, schema_editor):
+def record_arrivals(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """The turns that later exports added tell which sources brought a chat. Duplicates left no trace."""
     arrivals, turns = apps.get_model("ingest", "Arrival"), apps.get_model("ingest", "Turn").objects
     added = turns.filter(added_by__isnull=False).order_by()
@@ -20,7 +22,7 @@ def record_arrivals(apps, schema_editor):
     )
 
 
-def drop_search_indexes(apps, schema_editor):
+def drop_search_indexes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """They lack the steps. The next search builds its project's index anew."""
     for table in schema_editor.connection.introspection.table_names():
         if re.fullmatch(r"search_\d+_\d+(?:_text)?", table):

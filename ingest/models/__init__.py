@@ -1,4 +1,5 @@
 from ingest.models.conversations import Arrival, Conversation, StepFact, Turn
+from ingest.models.evidence import StepEvidence
 from ingest.models.samples import Sample, SampledSession
 from ingest.models.session_audits import AuditAnswer, AuditedSession, Auditor, SessionAudit
 from ingest.models.sessions import Session, Split
@@ -18,6 +19,7 @@ __all__ = [
     "Source",
     "SourceFile",
     "Split",
+    "StepEvidence",
     "StepFact",
     "Turn",
 ]

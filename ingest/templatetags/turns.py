@@ -8,41 +8,41 @@ from django.utils.safestring import SafeString, mark_safe
 
 from ingest.models import Turn
 from smellsort import chat
+from smellsort.evidence import quotables
 from smellsort.rendering import render_message, render_verbatim
+from smellsort.rendering.source import Span
+from smellsort.rendering.steps import CourseWriter
 
 register = template.Library()
 
-STEP_KINDS = {"call": "Call", "result": "Result", "system": "System"}
-
 
 class Quoted(Protocol):
-    """Evidence, such as a mark. Without offsets, its text is looked for."""
+    """Evidence, such as a mark or a card. Unless it has `quote_start` and `quote_end`, its text is looked for."""
 
     quote: str
-    quote_side: str
-    quote_start: int | None
-    quote_end: int | None
 
 
 @register.inclusion_tag("ingest/turns/turn.html")
 def show_turn(
     turn: Turn | chat.Turn,
     *,
-    quotes: str | Iterable[str | Quoted] = (),
+    quotes: str | Quoted | Iterable[str | Quoted] = (),
     badge: str = "",
     anchor: bool = True,
     highlight: bool = True,
 ) -> dict[str, Any]:
     """`quotes` are highlighted. `anchor` gives it the id `turn-3`, so turn that off among several conversations."""
     shown = turn.as_chat() if isinstance(turn, Turn) else turn
-    evidence: list[str | Quoted] = [quotes] if isinstance(quotes, str) else list(quotes or ())
+    evidence = [quotes] if isinstance(quotes, str) or not isinstance(quotes, Iterable) else list(quotes)
+    in_prompt, in_course = _places(shown, evidence)
+    writer = CourseWriter(in_course, anchor=f"turn-{shown.number}" if anchor else "", highlight=highlight)
     return {
         "number": shown.number,
         "badge": badge,
         "anchor": anchor,
-        "prompt": _message(shown, "prompt", evidence, highlight),
-        "reply": _message(shown, "reply", evidence, highlight),
-        "steps": [{"kind": STEP_KINDS[step.kind], "name": step.name, "content": step.content} for step in shown.steps],
+        "prompt": mark_safe(render_message(shown.prompt, "prompt", quotes=in_prompt, highlight=highlight)),
+        "reply": mark_safe(writer.html(shown)),
+        "has_steps": bool(shown.steps),
     }
 
 
@@ -56,16 +56,23 @@ def verbatim_text(text: str) -> SafeString:
     return mark_safe(render_verbatim(text))
 
 
-def _message(turn: chat.Turn, side: chat.Side, evidence: list[str | Quoted], highlight: bool) -> SafeString:
-    text = turn.text(side)
-    return mark_safe(render_message(text, side, quotes=_spans(text, side, evidence), highlight=highlight))
-
-
-def _spans(text: str, side: chat.Side, evidence: list[str | Quoted]) -> Iterator[tuple[int, int]]:
+def _places(turn: chat.Turn, evidence: Iterable[str | Quoted]) -> tuple[list[Span], dict[int | None, list[Span]]]:
+    """The quotes in the prompt; and those in the reply and the steps, with the steps that are pointed at."""
+    in_prompt: list[Span] = []
+    in_course: dict[int | None, list[Span]] = {}
     for item in evidence:
-        if not isinstance(item, str) and item.quote_side not in (side, ""):
-            continue
-        if not isinstance(item, str) and item.quote_start is not None and item.quote_end is not None:
-            yield item.quote_start, item.quote_end
-        elif (start := text.find(quote := item if isinstance(item, str) else item.quote)) >= 0:
-            yield start, start + len(quote)
+        for name in ("step", "earlier_step"):
+            in_course.setdefault(getattr(item, name, None), [])
+        for side, step, span in _spans(turn, item):
+            (in_prompt if side == "prompt" else in_course.setdefault(step, [])).append(span)
+    return in_prompt, in_course
+
+
+def _spans(turn: chat.Turn, item: Any) -> Iterator[tuple[str, int | None, Span]]:
+    step = getattr(item, "step", None)
+    if getattr(item, "quote_start", None) is not None:
+        yield item.quote_side, step, (item.quote_start, item.quote_end)
+    elif quote := getattr(item, "quote", item):
+        for each in quotables(turn):
+            if step in (each.step, None) and (start := each.text.find(quote)) >= 0:
+                yield each.side, each.step, (start, start + len(quote))

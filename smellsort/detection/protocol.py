@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from smellsort.chat import Session, Side
+from smellsort.chat import Session
 from smellsort.codebook import Codebook
 from smellsort.detection.gold import GoldSession
+from smellsort.evidence import QuoteSide
 
 if TYPE_CHECKING:
     from smellsort.llm import ModelClient
@@ -15,7 +16,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A smell on a turn. `quote` stands word for word in the turn's `side`, and `score` runs from 0 to 1."""
+    """A smell on a turn. `quote` stands word for word in the turn's `side`, and `score` runs from 0 to 1.
+
+    With the side `step` it stands in the text of the action with that index. `earlier_step` is of the same turn.
+    """
 
     turn: int
     code: str
@@ -23,7 +27,10 @@ class Finding:
     earlier_turn: int | None
     quote: str
     reason: str
-    side: Side = "reply"
+    side: QuoteSide = "reply"
+    step: int | None = None
+    earlier_step: int | None = None
+    against_instructions: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ def code_figure(source: Source, lines: Sequence[Span], highlighter: Highlighter,
     start, end = (lines[0][0], lines[-1][1]) if lines else (0, 0)
     colours = highlighter.colours("".join(source.text[low:high] for low, high in lines), tag)
     rows = [
-        f'<span class="line" data-n="{index + 1}" data-o="{lines[index][0]}">{html}</span>'
+        f'<span class="line" data-n="{index + 1}" data-o="{lines[index][0] + source.shift}">{html}</span>'
         for index, html in enumerate(coloured_lines(source, lines, colours))
     ]
     shown = _lines_shown(lines)
@@ -24,7 +24,7 @@ def code_figure(source: Source, lines: Sequence[Span], highlighter: Highlighter,
         summary = f"{len(rows) - shown:,} more lines" if shown else f"{end - start:,} characters"
         body += fold(summary, "".join(rows[shown:]), is_open=source.is_quoted(lines[shown][0], end))
     return (
-        f'<figure class="code" dir="ltr" data-start="{start}" data-end="{end}">'
+        f'<figure class="code" dir="ltr" data-start="{start + source.shift}" data-end="{end + source.shift}">'
         f'<figcaption><span class="code-tag">{caption}</span></figcaption><div class="lines">{body}</div></figure>'
     )
 

@@ -53,7 +53,7 @@ def render_diff(old: str, new: str, *, start: int = 0) -> str:
 
 def _same(hunk: Hunk, after: _Version, start: int) -> str:
     rows = [
-        _row("div", old + 1, new + 1, after.html(new), start + after.spans[new][0])
+        diff_row("div", old + 1, new + 1, after.html(new), start + after.spans[new][0])
         for old, new in zip(hunk.old, hunk.new, strict=True)
     ]
     hidden = rows[CONTEXT_LINES:-CONTEXT_LINES]
@@ -66,16 +66,16 @@ def _same(hunk: Hunk, after: _Version, start: int) -> str:
 def _changed(hunk: Hunk, before: _Version, after: _Version, start: int) -> str:
     old_words, new_words = {}, {}
     for old, new in zip(hunk.old, hunk.new, strict=False):
-        old_words[old], new_words[new] = _changed_words(before.lines[old], after.lines[new])
-    removed = (_row("del", old + 1, "", before.html(old, old_words.get(old, ()))) for old in hunk.old)
+        old_words[old], new_words[new] = changed_words(before.lines[old], after.lines[new])
+    removed = (diff_row("del", old + 1, "", before.html(old, old_words.get(old, ()))) for old in hunk.old)
     added = (
-        _row("ins", "", new + 1, after.html(new, new_words.get(new, ())), start + after.spans[new][0])
+        diff_row("ins", "", new + 1, after.html(new, new_words.get(new, ())), start + after.spans[new][0])
         for new in hunk.new
     )
     return "".join([*removed, *added])
 
 
-def _changed_words(old: str, new: str) -> tuple[list[Colour], list[Colour]]:
+def changed_words(old: str, new: str) -> tuple[list[Colour], list[Colour]]:
     if max(len(old), len(new)) > MAX_LINE_FOR_WORDS or Indel.normalized_similarity(old.strip(), new.strip()) < 0.5:
         return [], []
     old_words, new_words = _WORD.findall(old), _WORD.findall(new)
@@ -87,6 +87,6 @@ def _changed_words(old: str, new: str) -> tuple[list[Colour], list[Colour]]:
     )
 
 
-def _row(tag: str, old_number: int | str, new_number: int | str, html: str, offset: int | None = None) -> str:
+def diff_row(tag: str, old_number: int | str, new_number: int | str, html: str, offset: int | None = None) -> str:
     place = "" if offset is None else f' data-o="{offset}"'
     return f'<{tag} class="diff-row" data-old="{old_number}" data-new="{new_number}"><span{place}>{html}</span></{tag}>'

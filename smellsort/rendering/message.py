@@ -13,12 +13,15 @@ MAX_CHARACTERS = 200_000
 MAX_LINES = 6_000
 
 
-def render_message(text: str, side: Side, *, quotes: Iterable[Span] = (), highlight: bool = True) -> str:
+def render_message(
+    text: str, side: Side, *, quotes: Iterable[Span] = (), highlight: bool = True, start: int = 0
+) -> str:
     """A reply as Markdown, or a prompt as it was typed. `quotes` are (start, end) in code points, and get `<mark>`.
 
-    What is too large or too tangled to format quickly is shown whole, as plain text.
+    What is too large or too tangled to format quickly is shown whole, as plain text. A stretch of a
+    message begins at `start` in it.
     """
-    source = Source(text, quotes)
+    source = Source(text, quotes, start)
     if len(text) > MAX_CHARACTERS or source.count_lines(0, len(text)) > MAX_LINES:
         return render_chunks(source, 0, len(text))
     highlighter = Highlighter() if highlight else Highlighter(seconds=0)

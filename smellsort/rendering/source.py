@@ -11,10 +11,13 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Source:
-    def __init__(self, text: str, quotes: Iterable[Span] = ()) -> None:
+    """`text` begins at `shift` in the stored text. `quotes` count in the stored text, and other offsets in `text`."""
+
+    def __init__(self, text: str, quotes: Iterable[Span] = (), shift: int = 0) -> None:
         # Browsers drop NUL, which would shift every later offset.
         self.text = text.replace("\0", "\ufffd")
-        self._quote_edges = _merged_edges(quotes)
+        self._quote_edges = [edge - shift for edge in _merged_edges(quotes)]
+        self.shift = shift
 
     def html(self, start: int, end: int) -> str:
         """The escaped stretch, with its quoted parts marked."""
@@ -30,12 +33,12 @@ class Source:
         return "".join(pieces)
 
     def run(self, start: int, end: int) -> str:
-        return f'<span data-o="{start}">{self.html(start, end)}</span>' if start < end else ""
+        return f'<span data-o="{start + self.shift}">{self.html(start, end)}</span>' if start < end else ""
 
     def stand_in(self, start: int, end: int, shown: str) -> str:
         """Text that is displayed in place of the stretch."""
         inner = f"<mark>{escaped(shown)}</mark>" if self.is_quoted(start, end) else escaped(shown)
-        return f'<span data-o="{start}" data-e="{end}">{inner}</span>'
+        return f'<span data-o="{start + self.shift}" data-e="{end + self.shift}">{inner}</span>'
 
     def is_quoted(self, start: int, end: int) -> bool:
         index = bisect_right(self._quote_edges, start)

@@ -9,6 +9,7 @@ from django.db.models import Model
 from annotator.models import Assignment, Mark, Rating, RoundSession, Submission, TurnComment, Verdict
 from ingest.models import Conversation, Source
 from ingest.sources.queries import conversations_touched, turns_from
+from smellsort.course import actions
 from smellsort.passages import Passages
 from taxonomy.models import Card, DraftComment
 from workspace.jobs.run import JobRun
@@ -67,6 +68,7 @@ def _texts(source: Source, conversation: int) -> Iterator[str]:
     yield from Conversation.objects.filter(pk=conversation, source=source).values_list("system", flat=True)
     for turn in (row.as_chat() for row in turns_from(source).filter(conversation=conversation)):
         yield from (turn.prompt, turn.reply, *(step.content for step in turn.steps))
+        yield from (action.text for action in actions(turn))
 
 
 def _without(value: Any, passages: Passages) -> Any:

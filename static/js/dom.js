@@ -14,3 +14,13 @@ export function element(tag, attributes = {}, ...children) {
 export function pageData(id) {
   return JSON.parse(document.getElementById(id).textContent);
 }
+
+/** The server's renderer has escaped the chat's text. */
+export function fromServer(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+/** Opens the node, and every fold around it. */
+export function unfold(node) {
+  for (let fold = node.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}

@@ -1,7 +1,7 @@
-// What every page does: confirming, copying, submitting on change, and showing htmx's failures.
+// What every page does: confirming, copying, following links to folded steps, submitting on change, and showing htmx's failures.
 import { csrfToken } from "./api.js";
 import { ask, toast } from "./dialogs.js";
-import { element } from "./dom.js";
+import { element, unfold } from "./dom.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -28,6 +28,18 @@ document.addEventListener("click", async (event) => {
     toast("It is selected: copy it with your keyboard.", "warning");
   }
 });
+
+document.addEventListener("click", async (event) => {
+  const url = event.target.closest("[data-file-history]")?.dataset.fileHistory;
+  if (url) (await import("./file-history.js")).showFileHistory(url);
+});
+
+function unfoldTarget() {
+  const target = document.querySelector(":target");
+  if (target?.matches("details")) unfold(target), target.scrollIntoView();
+}
+addEventListener("hashchange", unfoldTarget);
+unfoldTarget();
 
 document.addEventListener("htmx:configRequest", (event) => {
   event.detail.headers["X-CSRFToken"] = csrfToken();

@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
@@ -27,11 +28,20 @@ class NewCard:
     earlier_turn: Turn | None = None
     session: Session | None = None
     key: str = ""
+    step: int | None = None
+    earlier_step: int | None = None
+    against_instructions: bool = False
+    repeat: int = 0  # How many notes with the same words on the same turn came before it.
 
     @property
     def fingerprint(self) -> str:
         about = self.turn.pk if self.turn else self.session and f"session {self.session.pk}"
-        return sha256(repr(self.key or (about, self.note, self.quote)).encode()).hexdigest()
+        words = (about, self.note, self.quote)
+        return sha256(repr(self.key or ((*words, self.repeat) if self.repeat else words)).encode()).hexdigest()
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "repeat"}
 
 
 @transaction.atomic
@@ -101,7 +111,7 @@ def add_cards(
     fresh.sort(key=lambda card: (card.turn.pk, card.fingerprint) if card.turn and not card.key else (0, ""))
     last = deck.cards.aggregate(last=Max("number", default=0))["last"]
     added = Card.objects.bulk_create(
-        Card(deck=deck, number=number, first_iteration=joins, fingerprint=card.fingerprint, **vars(card))
+        Card(deck=deck, number=number, first_iteration=joins, fingerprint=card.fingerprint, **card.fields)
         for number, card in enumerate(fresh, last + 1)
     )
     _note_coded(deck, [*coded_sessions, *(card.session for card in fresh if card.session)], joins)

@@ -1,6 +1,6 @@
 from django.db import models
 
-from ingest.models import Session, Turn
+from ingest.models import Session, StepEvidence, Turn
 from workspace.models import Member, Project
 
 TITLE_LENGTH = 80
@@ -24,7 +24,7 @@ class Deck(models.Model):
         return self.name
 
 
-class Card(models.Model):
+class Card(StepEvidence):
     """It holds its own text and has no author, so sorting it tells nobody who wrote the note."""
 
     deck = models.ForeignKey(Deck, models.CASCADE, related_name="cards")

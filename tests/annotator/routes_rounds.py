@@ -46,5 +46,6 @@ def routes(team):
         Route("api:assignment-submit", {"POST": ANNOTATOR}, [own], only=team.annotator),
         Route("api:assignment-skip", {"POST": ANNOTATOR}, [own], only=team.annotator),
         Route("api:assignment-turn", {"GET": ANNOTATOR}, [own, 1], only=team.annotator),
+        Route("api:assignment-files", {"GET": ANNOTATOR}, [own], only=team.annotator),
         Route("api:assignment-diff", {"GET": ANNOTATOR}, [own], only=team.annotator),
     ]

@@ -16,7 +16,7 @@ def test_a_turn_shows_its_text_as_text():
     html = show()
 
     assert 'id="turn-3"' in html
-    assert "1 tool step<" in html
+    assert 'id="turn-3-step-0"' in html
     assert not any(tag in html for tag in ("<b>", "<i>", "<script>", "<mark>"))
 
 

@@ -11,6 +11,7 @@ from smellsort.chat import Conversation, Session
 from smellsort.codebook import Codebook, builtin_codebook, read_codebook
 from smellsort.detection import Detection, DetectorOptions, DetectorProfile, load_detector
 from smellsort.disentangle import split_locally
+from smellsort.evidence import step_fields
 from smellsort.files import file_content
 from smellsort.llm import Budget, ModelClient, NoEndpointError
 from smellsort.llm.endpoints import NO_ENDPOINT
@@ -82,7 +83,12 @@ class Command(SmellsortCommand):
     def _print(self, session: Session, detection: Detection) -> None:
         for each in sorted(detection.findings, key=lambda each: (each.turn, each.code)):
             place = {"conversation_id": session.conversation_id, "turn": each.turn, "smell": each.code}
-            evidence = {"earlier_turn": each.earlier_turn, "quote": each.quote, "reason": each.reason}
+            evidence = {
+                "earlier_turn": each.earlier_turn,
+                "quote": each.quote,
+                "reason": each.reason,
+                **step_fields(each),
+            }
             self.stdout.write(json.dumps(place | evidence | {"score": round(each.score, 3)}, ensure_ascii=False))
         for turn, reason in detection.failures.items():
             self.warn(f"Unscored: turn {turn} of {session.conversation_id}. {reason}")

@@ -59,6 +59,7 @@ const showKeys = bindKeys([
   { keys: ["Enter"], does: "Save the verdict and go on", run: send },
   { keys: ["Ctrl+Enter"], does: "Send the verdict or the comment while typing", whileTyping: true, run: send },
   { keys: ["Escape"], does: "Stop typing", whileTyping: true, run: () => document.activeElement.blur() },
+  { keys: ["h"], does: "Show a file's history", run: () => press("files") },
   { keys: ["j"], does: "Next turn, without deciding", run: () => press("next") },
   { keys: ["k"], does: "Previous turn", run: () => press("previous") },
   { keys: ["u"], does: "Back to the turn just decided", run: () => press("decided") },

@@ -1,9 +1,8 @@
 // The buttons on each block of code that show it as a diff.
 import { request } from "../api.js";
 import { toast } from "../dialogs.js";
-import { element } from "../dom.js";
+import { element, fromServer } from "../dom.js";
 import { pickTurn } from "./prompts.js";
-import { fromServer } from "./transcript.js";
 
 export class Diffs {
   #transcript; #blocks;

@@ -1,5 +1,6 @@
 // The panel beside the session: the codebook, and the answer on the current turn.
 import { element } from "../dom.js";
+import { NO_QUOTE } from "./sheet.js";
 
 const byId = (id) => document.getElementById(id);
 const key = (name) => element("kbd", {}, name);
@@ -32,7 +33,8 @@ export class Inspector {
   /** A turn's badges, as [text, style] pairs. */
   tagsOf(sheet, turn) {
     const { marks, in_doubt } = sheet.on(turn);
-    const tags = marks.map((mark) => [this.#nameOf(mark.code), "accent"]);
+    const counts = Map.groupBy(marks, (mark) => this.#nameOf(mark.code));
+    const tags = [...counts].map(([name, { length }]) => [length > 1 ? `${name} ×${length}` : name, "accent"]);
     if (in_doubt) tags.push(["Unsure", "warning"]);
     if (sheet.suggestionsOn(turn).length) tags.push(["Suggestion", ""]);
     const { missed, extra } = againstGold(sheet, turn);
@@ -46,11 +48,11 @@ export class Inspector {
     byId("panel-turn").textContent = `Turn ${sheet.turn}`;
     this.#entries.forEach((entry, index) => {
       const code = this.#setup.codes[index];
-      const mark = given.marks.find((candidate) => candidate.code === code.key);
+      const marks = given.marks.filter((candidate) => candidate.code === code.key);
       const toggle = entry.querySelector(".code-toggle");
-      toggle.setAttribute("aria-pressed", Boolean(mark));
-      toggle.disabled = !mark && code.needsEarlierTurn && !marking.earlierTurns.length;
-      entry.querySelector(".code-evidence").replaceChildren(...(mark ? [this.#evidence(mark, code)] : []));
+      toggle.setAttribute("aria-pressed", marks.length > 0);
+      toggle.disabled = !marks.length && code.needsEarlierTurn && !marking.hasEarlier;
+      entry.querySelector(".code-evidence").replaceChildren(...marks.map((mark) => this.#evidence(mark, code, marks.length > 1)));
     });
     byId("notes").replaceChildren(...given.marks.filter((mark) => !mark.code).map((mark) => this.#evidence(mark)));
     byId("controls").disabled = !sheet.isEditable;
@@ -99,7 +101,7 @@ export class Inspector {
     if (found) this.#marking.toggleCode(found.dataset.code);
   }
 
-  #evidence(mark, code = null) {
+  #evidence(mark, code = null, isOneOfSeveral = false) {
     const marking = this.#marking;
     const name = this.#nameOf(mark.code);
     const activate = () => {
@@ -111,23 +113,32 @@ export class Inspector {
       oninput: () => marking.update(mark, { note: note.value }, { typing: true }),
     });
     note.value = mark.note;
-    const earlier = marking.earlierTurns.length > 0 && button(
-      [mark.earlier_turn ? `Against turn ${mark.earlier_turn}` : "Point at the earlier turn", key("e")],
+    const against = this.#against(mark);
+    const earlier = marking.hasEarlier && button(
+      [element("bdi", {}, against ? `Against ${against}` : marking.earlierTurns.length ? "Point at the earlier turn" : "Point at what it goes against"), key("e")],
       () => marking.pointAtEarlierTurn(mark),
-      { class: `button small ${!mark.earlier_turn && code?.needsEarlierTurn ? "wanted" : "quiet"}` },
+      { class: `button small ${!against && code?.needsEarlierTurn ? "wanted" : "quiet"}` },
     );
+    const step = mark.step != null && element("div", { class: "evidence-quote" },
+      button(element("bdi", {}, marking.titleOf(mark.step)), () => marking.showStep(mark.step), { class: "button quiet small evidence-step", title: "Show this step" }),
+      button("×", () => marking.update(mark, { ...NO_QUOTE, step: null }), { "aria-label": "Point at no step" }));
     const quote = mark.quote_side
       ? element("div", { class: "evidence-quote" }, quotation(mark.quote), button("×", () => marking.removeQuote(mark), { "aria-label": "Remove the quote" }))
       : element("p", { class: "help" }, "Select text in the turn to quote it.");
-    const head = !code && element("div", { class: "row spread" }, element("strong", { class: "small" }, name), button("Remove", () => marking.remove(mark)));
-    const box = element("div", { class: mark === marking.active ? "evidence is-active" : "evidence", onpointerdown: activate, onfocusin: activate }, head, quote, note, earlier && element("div", {}, earlier));
+    const head = (!code || isOneOfSeveral) && element("div", { class: "row spread" }, element("strong", { class: "small" }, code ? "Evidence" : name), button("Remove", () => marking.remove(mark)));
+    const box = element("div", { class: mark === marking.active ? "evidence is-active" : "evidence", onpointerdown: activate, onfocusin: activate }, head, step, quote, note, earlier && element("div", {}, earlier));
     return box;
+  }
+
+  #against({ earlier_turn, earlier_step, against_instructions }) {
+    const named = [against_instructions && "the instructions", earlier_turn && `turn ${earlier_turn}`, earlier_step != null && this.#marking.titleOf(earlier_step)];
+    return named.filter(Boolean).join(" and ");
   }
 
   #suggestion(found) {
     const decide = (label, shortcut, act) => button([label, key(shortcut)], act, { class: "button small", disabled: !this.#sheet.isEditable });
     return element("div", { class: "notice stack tight suggestion" },
-      element("p", {}, element("strong", {}, this.#nameOf(found.code)), found.earlier_turn && ` against turn ${found.earlier_turn}`, `? Suggested by ${found.detector}.`),
+      element("p", {}, element("strong", {}, this.#nameOf(found.code)), this.#against(found) && ` against ${this.#against(found)}`, `? Suggested by ${found.detector}.`),
       found.note && element("p", { dir: "auto" }, found.note),
       found.quote && quotation(found.quote),
       element("div", { class: "row" }, decide("Accept", "a", () => this.#marking.accept(found)), decide("Reject", "r", () => this.#marking.reject(found))));
@@ -164,7 +175,7 @@ function quotation(text) {
 export function againstGold(sheet, turn) {
   const gold = sheet.gold?.find((candidate) => candidate.turn === turn);
   if (!gold) return { missed: [], extra: [] };
-  const given = sheet.on(turn).marks.map((mark) => mark.code).filter(Boolean);
+  const given = [...new Set(sheet.on(turn).marks.map((mark) => mark.code))].filter(Boolean);
   return {
     missed: gold.codes.filter((code) => !given.includes(code)),
     extra: given.filter((code) => !gold.codes.includes(code) && !gold.unsettled.includes(code)),

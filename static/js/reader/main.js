@@ -18,9 +18,14 @@ const digits = setup.codes.slice(0, 9).map((_, index) => String(index + 1));
 const moving = [
   { keys: ["j", "k"], does: "Next or previous turn", run: (key) => reader.goToTurn(turnAt(key === "j" ? 1 : -1)) },
   { keys: ["g", "G"], does: "First or last turn", run: (key) => reader.goToTurn(reader.sheet.data.turns.at(key === "g" ? 0 : -1)) },
+  { keys: ["J", "K"], does: "Next or previous step, message or selected line. A new mark points at the step", run: (key) => reader.cursor.move(key === "J" ? 1 : -1) },
+  { keys: ["o"], does: "Open or close the step", run: () => reader.cursor.toggle() },
+  { keys: ["v"], does: "Select a line of the step or message; again, the next line too", run: () => reader.cursor.selectLine() },
+  { keys: ["h"], does: "Show the file's history", run: () => reader.showFileHistory() },
+  { keys: ["i"], does: "Show the standing instructions", run: () => reader.transcript.showInstructions() },
 ];
 const coding = [
-  { keys: digits, shown: `1–${digits.length}`, does: "Put a code on the turn, or take it off", run: (key) => reader.marking.toggleCode(setup.codes[key - 1].key) },
+  { keys: digits, shown: `1–${digits.length}`, does: "Put a code on the turn, add the selection or step to its evidence, or take it off", run: (key) => reader.marking.toggleCode(setup.codes[key - 1].key) },
   { keys: ["/"], does: "Find a code by its name", run: () => reader.inspector.findCode() },
   { keys: ["n"], does: "Write a note on the mark, or a remark on the turn", run: () => reader.inspector.focusNote() },
   { keys: ["x"], does: "No code fits: describe the fault", run: () => reader.marking.addNote() },
@@ -29,14 +34,14 @@ const coding = [
 const noting = [{ keys: ["n"], does: "Note what went wrong on the turn", run: () => reader.marking.addNote() }];
 const deciding = [{ keys: ["a", "r"], does: "Accept or reject the suggestion", run: (key) => (key === "a" ? reader.marking.accept() : reader.marking.reject()) }];
 const answering = [
-  { keys: ["e"], does: "Point at the earlier turn", run: () => reader.marking.pointAtEarlierTurn() },
+  { keys: ["e"], does: "Point at the earlier turn, step or instructions that it goes against", run: () => reader.marking.pointAtEarlierTurn() },
   { keys: ["q"], does: "Make the selected text the mark's quote", run: () => reader.marking.attachSelection({ replacing: true }) },
   { keys: ["Delete", "Backspace"], does: "Remove the mark", run: () => reader.marking.remove() },
   { keys: ["f"], does: "Flag the turn as unsure", run: () => reader.marking.toggleDoubt() },
   { keys: ["d", "D"], does: "Show code as a diff: against its earlier version, or a turn that you pick", run: (key) => (key === "d" ? reader.diffs.toggleOn(reader.sheet.turn) : reader.diffs.compareOn(reader.sheet.turn)) },
   { keys: ["z"], does: "Unfold or fold the turn's long code and tool steps", run: () => reader.transcript.toggleFolds() },
   { keys: ["p"], does: "Widen the list of prompts beside the session", run: togglePrompts },
-  { keys: ["Escape"], whileTyping: true, does: "Stop typing, so that the keys work again", run: () => byId("session").focus({ preventScroll: true }) },
+  { keys: ["Escape"], whileTyping: true, does: "Stop typing, so that the keys work again; or leave the step", run: (_, { target }) => (target.matches("textarea, input") || reader.cursor.back(), byId("session").focus({ preventScroll: true })) },
   { keys: ["Enter"], does: "Submit, and open the next session", run: (_, event) => event.repeat || reader.submit() },
   { keys: ["Ctrl+Enter"], whileTyping: true, does: "The same, from within a note", run: (_, event) => event.repeat || reader.submit() },
   { keys: ["s"], does: "Skip the session, with a reason", run: () => reader.skip() },
@@ -65,6 +70,7 @@ byId("session").addEventListener("pointerdown", ({ target }) => {
   if (!turn) return;
   reader.pickedAt = performance.now();
   reader.goToTurn(Number(turn.dataset.turn), { scroll: false });
+  reader.cursor.set(target.closest(".step"));
 });
 document.addEventListener("pointerup", () => {
   // The browser settles a click's selection after this event.

@@ -1,18 +1,23 @@
 // What a rater can do to the answer on the current turn. Keys and buttons both come here.
 import { toast } from "../dialogs.js";
 import { selectedQuote } from "./offsets.js";
-import { pickTurn } from "./prompts.js";
+import { pickOffended } from "./prompts.js";
 import { NO_QUOTE, newMark } from "./sheet.js";
+import { titleOf } from "./transcript.js";
+
+const isAt = (mark, place) => (mark.step ?? null) === place.step && (!place.quote_side || (mark.quote_side === place.quote_side && mark.quote_start === place.quote_start));
+const hasRoomFor = (mark, place) => !mark.quote_side && (mark.step ?? place.step) === place.step;
 
 export class Marking {
-  #codes; #sheet; #transcript; #diffs; #onChange; #onTurn; #active = null;
+  #codes; #sheet; #transcript; #diffs; #cursor; #onChange; #onTurn; #active = null;
 
   /** `onChange` gets `{typing}` after each edit, and `{focus}` when a note is to be written. */
-  constructor(codes, transcript, diffs, { onChange, onTurn }) {
+  constructor(codes, transcript, diffs, cursor, { onChange, onTurn }) {
     this.#codes = codes;
     this.#sheet = transcript.sheet;
     this.#transcript = transcript;
     this.#diffs = diffs;
+    this.#cursor = cursor;
     this.#onChange = onChange;
     this.#onTurn = onTurn;
   }
@@ -31,20 +36,30 @@ export class Marking {
     return this.#sheet.data.turns.filter((number) => number < this.#sheet.turn);
   }
 
+  /** Whether the turn has anything to offend against: an earlier turn, a step, or standing instructions. */
+  get hasEarlier() {
+    return this.earlierTurns.length > 0 || this.#transcript.hasInstructions || Boolean(this.#transcript.turns.get(this.#sheet.turn).querySelector(".step"));
+  }
+
+  /** At a place that the code does not mark yet, this adds a piece of evidence. At none, it takes the code off. */
   toggleCode(key) {
-    const quote = this.#takeSelection();
-    const given = this.#sheet.on(this.#sheet.turn).marks.find((mark) => mark.code === key);
-    if (given) return quote && quote.quote_start !== given.quote_start ? this.update(given, quote) : this.remove(given);
+    const place = this.#takePlace();
+    const given = this.#sheet.on(this.#sheet.turn).marks.filter((mark) => mark.code === key);
+    if (given.length && !place) return this.#edit((turn) => (turn.marks = turn.marks.filter((mark) => mark.code !== key)));
+    const same = given.find((mark) => isAt(mark, place));
+    if (same) return this.remove(same);
+    const vague = given.find((mark) => hasRoomFor(mark, place));
+    if (vague) return this.update(vague, place);
     const code = this.#codes.find((candidate) => candidate.key === key);
-    if (code.needsEarlierTurn && !this.earlierTurns.length) return toast(`${code.name} needs an earlier turn, and this is the first.`, "warning");
-    this.#add({ ...quote, code: key });
+    if (code.needsEarlierTurn && !this.hasEarlier) return toast(`${code.name} needs an earlier turn, and this is the first.`, "warning");
+    this.#add({ ...place, code: key });
   }
 
   addNote() {
-    const quote = this.#takeSelection();
+    const place = this.#takePlace();
     const blank = this.#sheet.on(this.#sheet.turn).marks.find((mark) => !mark.code && !mark.note.trim());
-    if (blank) this.update(blank, quote ?? {}, { focus: true });
-    else this.#add({ ...quote }, { focus: true });
+    if (blank) this.update(blank, place ?? {}, { focus: true });
+    else this.#add({ ...place }, { focus: true });
   }
 
   remove(mark = this.active) {
@@ -53,7 +68,10 @@ export class Marking {
 
   update(mark, fields, options = {}) {
     this.#active = mark;
-    this.#edit(() => Object.assign(mark, newMark({ ...mark, ...fields })), options, options.typing && mark);
+    const next = newMark({ ...mark, ...fields });
+    // A mark that moves to an earlier step cannot go on offending against a later one.
+    if (next.step !== null && next.earlier_step >= next.step) next.earlier_step = null;
+    this.#edit(() => Object.assign(mark, next), options, options.typing && mark);
   }
 
   removeQuote(mark) {
@@ -62,18 +80,29 @@ export class Marking {
 
   /** A selection goes by itself to an active mark that has no quote. To replace a quote takes a key. */
   attachSelection({ replacing }) {
-    const quote = this.#selection();
-    if (quote && this.active && (replacing || !this.active.quote_side)) this.update(this.active, replacing ? this.#takeSelection() : quote);
-    else if (replacing) toast(quote ? "Mark the turn first, and the quote goes with the mark." : "Select some text of the session first.", "warning");
+    const place = replacing ? this.#takePlace() : this.#selection();
+    if (place && this.active && (replacing || hasRoomFor(this.active, place))) this.update(this.active, place);
+    else if (replacing) toast(place ? "Mark the turn first, and the quote goes with the mark." : "Select some text of the session first.", "warning");
   }
 
   async pointAtEarlierTurn(mark = this.active) {
     if (!mark) return toast("Mark the turn first, then point at the earlier turn.", "warning");
-    const earlier = this.earlierTurns;
-    if (!earlier.length) return toast("This is the session's first turn.", "warning");
-    const likely = mark.earlier_turn ?? this.#diffs.revisedIn(this.#sheet.turn) ?? earlier.at(-1);
-    const number = await pickTurn("Which earlier turn does it go against?", this.#transcript, earlier, likely, "None");
-    if (number !== null) this.update(mark, { earlier_turn: number || null });
+    const turns = this.earlierTurns;
+    const steps = this.#transcript.stepsOf(this.#sheet.turn).filter(({ index }) => index < (mark.step ?? Infinity));
+    if (!turns.length && !steps.length && !this.#transcript.hasInstructions) return toast("This is the session's first turn.", "warning");
+    const offended = await pickOffended(this.#transcript, { turns, steps, mark, likelyTurn: this.#diffs.revisedIn(this.#sheet.turn) ?? turns.at(-1) });
+    if (offended) this.update(mark, offended);
+  }
+
+  /** What a step of the current turn is called. */
+  titleOf(index) {
+    const step = this.#transcript.step(this.#sheet.turn, index);
+    return step ? titleOf(step) : "a step";
+  }
+
+  showStep(index) {
+    const step = this.#transcript.step(this.#sheet.turn, index);
+    if (step) this.#cursor.goTo(step);
   }
 
   toggleDoubt() {
@@ -115,9 +144,11 @@ export class Marking {
     return quote;
   }
 
-  #takeSelection() {
+  /** The selected text, or else the step that the cursor is at. */
+  #takePlace() {
     const quote = this.#selection();
     if (quote) getSelection().removeAllRanges();
-    return quote;
+    const step = this.#cursor.place;
+    return quote ?? (step?.turn === this.#sheet.turn ? { ...step, ...NO_QUOTE } : null);
   }
 }

@@ -8,7 +8,7 @@ const startOf = (run) => Number(run.dataset.o);
 const endOf = (run) => (run.dataset.e ? Number(run.dataset.e) : startOf(run) + codePoints(run.textContent));
 const isShown = (run) => !run.closest(".code:has(.diff) .lines");
 
-/** The selected text as `{turn, quote, quote_side, quote_start, quote_end}`, cut to the message where it begins. */
+/** The selected text as `{turn, quote, quote_side, quote_start, quote_end, step}`, cut to the message where it begins. */
 export function selectedQuote(root) {
   const selection = getSelection();
   if (selection.isCollapsed) return null;
@@ -26,13 +26,14 @@ export function selectedQuote(root) {
       quote_side: message.dataset.side,
       quote_start: start,
       quote_end: Math.min(parts.at(-1).end, start + MAX_QUOTE),
+      step: message.dataset.side === "step" ? Number(message.closest(".step").dataset.step) : null,
     };
   }
   return null;
 }
 
 function isNewLine(before, part) {
-  const block = (run) => run.closest("p, li, tr, .literal, figcaption, .lines");
+  const block = (run) => run.closest("p, li, tr, .literal, figcaption, .lines, .diff");
   return !before.text.endsWith("\n") && (block(before.run) !== block(part.run) || part.run.previousElementSibling?.matches("br"));
 }
 
@@ -62,6 +63,26 @@ export function rangesOf(message, start, end) {
     if (end < endOf(run)) range.setEnd(...placeIn(run, end - startOf(run)));
     return range;
   });
+}
+
+/** The message's lines that are not blank, each as `{start, end, isChange}`. A paragraph counts as one line. */
+export function linesOf(message) {
+  const lines = [];
+  let lastBlock = null;
+  for (const run of [...message.querySelectorAll("[data-o]")].filter(isShown)) {
+    const block = run.closest("p, li, tr");
+    if (block && block === lastBlock && !run.matches(".line")) lines.at(-1).end = endOf(run);
+    else if (block && !run.matches(".line")) lines.push({ start: startOf(run), end: endOf(run) });
+    else {
+      let start = startOf(run);
+      for (const text of run.textContent.split("\n")) {
+        if (text.trim()) lines.push({ start, end: start + codePoints(text), isChange: Boolean(run.closest("ins, del")) });
+        start += codePoints(text) + 1;
+      }
+    }
+    lastBlock = run.matches(".line") ? null : block;
+  }
+  return lines;
 }
 
 function placeIn(run, points) {

@@ -4,15 +4,37 @@ import { element } from "../dom.js";
 
 const SKIP_REASONS = ["I cannot read its language", "It is not about coding", "It is not one task", "It is empty or cut off", "It is offensive or distressing"];
 
-/** Resolves to one of `numbers`, to 0 for `noneLabel`, or to null when dismissed. Digits and j or k choose, Enter confirms. */
-export async function pickTurn(title, transcript, numbers, chosen, noneLabel = null) {
-  const choice = (value, ...label) => element("label", {}, element("input", { type: "radio", name: "turn", value, checked: value === chosen, autofocus: value === chosen, required: true }), ...label);
-  const choices = numbers.map((number) => choice(number, element("strong", {}, `Turn ${number}`), element("bdi", {}, transcript.promptOf(number).slice(0, 120))));
-  const list = element("div", { class: "choices turn-choices", role: "radiogroup", "aria-label": title }, choices, noneLabel && choice(0, noneLabel));
+const turnChoices = (transcript, numbers) => numbers.map((number) => [number, `Turn ${number}`, transcript.promptOf(number).slice(0, 120)]);
+
+/** Resolves to one of `numbers`, or to null when dismissed. */
+export async function pickTurn(title, transcript, numbers, chosen) {
+  return Number(await pick(title, turnChoices(transcript, numbers), chosen)) || null;
+}
+
+/** Resolves to the fields that say what a mark offends against, or to null when dismissed. */
+export async function pickOffended(transcript, { turns, steps, mark, likelyTurn }) {
+  const choices = [
+    ...(transcript.hasInstructions ? [["instructions", "The standing instructions"]] : []),
+    ...turnChoices(transcript, turns),
+    ...steps.map(({ index, title }) => [`step ${index}`, "This turn", title]),
+    [0, "None"],
+  ];
+  const step = mark.earlier_step ?? (mark.earlier_turn || likelyTurn ? null : (steps.findLast((each) => each.isNotable) ?? steps.at(-1))?.index);
+  const likely = mark.against_instructions ? "instructions" : step != null ? `step ${step}` : (mark.earlier_turn ?? likelyTurn ?? "instructions");
+  const value = await pick(choices.length > turns.length + 1 ? "What does it go against?" : "Which earlier turn does it go against?", choices, likely);
+  if (value === null) return null;
+  return { earlier_turn: Number(value) || null, earlier_step: value.startsWith("step") ? Number(value.slice(5)) : null, against_instructions: value === "instructions" };
+}
+
+/** Each choice is `[value, name, detail]`. Digits and j or k choose, Enter confirms. */
+async function pick(title, choices, chosen) {
+  const choice = ([value, name, detail]) => element("label", {}, element("input", { type: "radio", name: "turn", value, checked: value === chosen, autofocus: value === chosen, required: true }), element("strong", {}, name), detail && element("bdi", {}, detail));
+  const list = element("div", { class: "choices turn-choices", role: "radiogroup", "aria-label": title }, choices.map(choice));
   let digits = "";
   list.addEventListener("keydown", ({ key, target }) => {
     const inputs = [...list.querySelectorAll("input")];
     let input = inputs[inputs.indexOf(target) + { j: 1, k: -1 }[key]];
+    if (key === "i") input = inputs.find(({ value }) => value === "instructions");
     if (/^\d$/.test(key)) {
       digits = inputs.some(({ value }) => value.startsWith(digits + key)) ? digits + key : key;
       input = inputs.find(({ value }) => value === digits);
@@ -22,7 +44,7 @@ export async function pickTurn(title, transcript, numbers, chosen, noneLabel = n
   });
   const help = element("p", { class: "help" }, "Type a turn's number, or move with j and k. Enter confirms.");
   const form = await ask(title, [list, help], "Choose");
-  return form && Number(form.get("turn"));
+  return form && form.get("turn");
 }
 
 export async function askSkipReason() {

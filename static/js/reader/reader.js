@@ -1,7 +1,9 @@
 // Moves from session to session, and keeps the page in step with the one that is open.
 import { toast } from "../dialogs.js";
 import { element } from "../dom.js";
+import { showFileHistory } from "../file-history.js";
 import { showBar, showNotices, showWaiting } from "./bar.js";
+import { Cursor } from "./cursor.js";
 import { Diffs } from "./diffs.js";
 import { Inspector } from "./inspector.js";
 import { Marking } from "./marking.js";
@@ -49,9 +51,14 @@ export class Reader {
     if (scroll) getSelection().removeAllRanges();
     const hasMoved = number !== this.sheet.turn;
     this.sheet.turn = number;
+    if (hasMoved || scroll) this.cursor.set(null);
     if (hasMoved) this.#refresh();
     if (scroll) this.#scrollToCurrent();
     else this.transcript.revealLink();
+  }
+
+  showFileHistory() {
+    showFileHistory(`${this.transcript.url}files/`, this.cursor.file, (step) => this.cursor.goTo(step));
   }
 
   /** With nothing to undo in this session, what is undone is leaving the last one. */
@@ -159,7 +166,8 @@ export class Reader {
     if (!sheet) return this.#refresh();
     this.transcript = new Transcript(sheet, `${this.setup.assignmentsUrl}${sheet.id}/`, (turn) => this.goToTurn(turn));
     this.diffs = new Diffs(this.transcript);
-    this.marking = new Marking(this.setup.codes, this.transcript, this.diffs, { onChange: (options) => this.#edited(options), onTurn: (turn) => this.goToTurn(turn, { scroll: false }) });
+    this.cursor = new Cursor(this.transcript, (turn) => ((this.pickedAt = performance.now()), this.goToTurn(turn, { scroll: false })));
+    this.marking = new Marking(this.setup.codes, this.transcript, this.diffs, this.cursor, { onChange: (options) => this.#edited(options), onTurn: (turn) => this.goToTurn(turn, { scroll: false }) });
     const widen = element("button", { class: "button quiet small", onclick: togglePrompts }, element("span", {}, "Prompts"), element("kbd", {}, "p"));
     byId("outline").replaceChildren(widen, ...this.transcript.links.values());
     byId("session").replaceChildren(this.transcript.root);

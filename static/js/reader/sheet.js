@@ -3,7 +3,7 @@
 export const NO_QUOTE = { quote: "", quote_side: "", quote_start: null, quote_end: null };
 
 export function newMark(fields) {
-  const mark = { code: "", note: "", earlier_turn: null, ...NO_QUOTE };
+  const mark = { code: "", note: "", step: null, earlier_turn: null, earlier_step: null, against_instructions: false, ...NO_QUOTE };
   for (const name of Object.keys(mark)) mark[name] = fields[name] ?? mark[name];
   return mark;
 }

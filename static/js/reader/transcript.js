@@ -1,24 +1,27 @@
 // The session's turns and the outline beside them: which turn is current, and what is marked on each.
 import { request } from "../api.js";
-import { element } from "../dom.js";
+import { ask, toast } from "../dialogs.js";
+import { element, fromServer, unfold } from "../dom.js";
 import { rangesOf } from "./offsets.js";
 
+const COLOURED = ".line, .step .diff-row";
 const LONG_SESSION = 25;
 const PROMPT_CHARACTERS = 4000;
 // Shares of the window's height. A turn stays current until it has scrolled past one of them.
 const UPPER_LINE = 0.3;
 const LOWER_LINE = 0.8;
 
-/** The server's renderer has escaped the chat's text. */
-export function fromServer(html) {
-  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
-}
-
 function textOf(block) {
   return block.matches("figure") ? [...block.querySelectorAll(".line")].map((line) => line.textContent).join("") : block.textContent;
 }
 
+export function titleOf(step) {
+  return [...step.querySelectorAll(":scope > summary > :is(.step-verb, .badge, .step-target)")].map((part) => part.textContent).join(" ");
+}
+
 export class Transcript {
+  #unfolded = new WeakSet();
+
   constructor(sheet, url, onPick) {
     this.sheet = sheet;
     this.url = url;
@@ -51,18 +54,53 @@ export class Transcript {
         if (tags.length || holder.firstChild) holder.replaceChildren(...tags.map(([text, style]) => element("bdi", { class: `badge ${style}` }, text)));
       }
     }
+    this.#showMarkedSteps();
     this.highlightQuotes();
   }
 
   highlightQuotes() {
     if (!this.root.isConnected || !CSS.highlights) return;
     const quoted = this.sheet.marks.filter(({ mark }) => mark.quote_side);
-    const ranges = quoted.flatMap(({ turn, mark }) => rangesOf(this.message(turn, mark.quote_side), mark.quote_start, mark.quote_end));
+    const ranges = quoted.flatMap(({ turn, mark }) => this.#messages(turn, mark).flatMap((message) => rangesOf(message, mark.quote_start, mark.quote_end)));
     CSS.highlights.set("quotes", new Highlight(...ranges));
   }
 
-  message(turn, side) {
-    return this.turns.get(turn).querySelector(`.message[data-side="${side}"]`);
+  /** The steps of a reply cut it into several messages. */
+  #messages(turn, { quote_side, step }) {
+    if (quote_side === "step") return [this.step(turn, step)?.querySelector(".message")].filter(Boolean);
+    return [...this.turns.get(turn).querySelectorAll(`.message[data-side="${quote_side}"]`)];
+  }
+
+  step(turn, index) {
+    return this.turns.get(turn).querySelector(`.step[data-step="${index}"]`);
+  }
+
+  /** The turn's steps as `{index, title, isNotable}`, in the order of the log. */
+  stepsOf(turn) {
+    const steps = [...this.turns.get(turn).querySelectorAll(".step")];
+    const described = steps.map((step) => ({ index: Number(step.dataset.step), title: titleOf(step), isNotable: step.matches(".edit, .command") }));
+    return described.sort((one, other) => one.index - other.index);
+  }
+
+  get hasInstructions() {
+    return Boolean(this.root.querySelector(".system-prompt"));
+  }
+
+  showInstructions() {
+    const instructions = this.root.querySelector(".system-prompt");
+    if (!instructions) return toast("The log holds no system prompt or other standing instructions.", "warning");
+    ask("Standing instructions", [...instructions.children].slice(1).map((part) => part.cloneNode(true)));
+    document.querySelector("dialog:modal").classList.add("wide");
+    document.querySelector("dialog:modal").scrollTop = 0;
+  }
+
+  #showMarkedSteps() {
+    for (const step of this.root.querySelectorAll(".is-marked")) step.classList.remove("is-marked");
+    for (const { turn, mark } of this.sheet.marks.filter(({ mark }) => mark.step != null)) {
+      const step = this.step(turn, mark.step);
+      step?.classList.add("is-marked");
+      if (step && !this.#unfolded.has(step)) unfold(step), this.#unfolded.add(step);
+    }
   }
 
   scrollToCurrent() {
@@ -86,7 +124,7 @@ export class Transcript {
   }
 
   toggleFolds() {
-    const folds = [...this.turns.get(this.sheet.turn).querySelectorAll(".fold, .steps")];
+    const folds = [...this.turns.get(this.sheet.turn).querySelectorAll(".fold, .step, .step-group")];
     const open = folds.some((fold) => !fold.open);
     for (const fold of folds) fold.open = open;
   }
@@ -100,15 +138,15 @@ export class Transcript {
       }
     }, { rootMargin: "100% 0px" });
     for (const number of this.sheet.data.uncoloured) {
-      if (this.turns.get(number).querySelector(".code")) observer.observe(this.turns.get(number));
+      if (this.turns.get(number).querySelector(".code, .diff")) observer.observe(this.turns.get(number));
     }
   }
 
   async #colour(turn) {
     const { html } = await request("GET", `${this.url}turns/${turn.dataset.turn}/`);
     if (!getSelection().isCollapsed && getSelection().containsNode(turn, true)) return;
-    const coloured = fromServer(html).querySelectorAll(".line");
-    turn.querySelectorAll(".line").forEach((line, index) => line.replaceWith(coloured[index]));
+    const coloured = fromServer(html).querySelectorAll(COLOURED);
+    turn.querySelectorAll(COLOURED).forEach((line, index) => line.replaceWith(coloured[index]));
     this.highlightQuotes();
   }
 }

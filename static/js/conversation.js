@@ -1,0 +1,10 @@
+// The conversation page's keys.
+import { bindKeys } from "./keys.js";
+
+bindKeys([
+	{
+		keys: ["h"],
+		does: "Show a file's history",
+		run: () => document.getElementById("files")?.click(),
+	},
+]);
