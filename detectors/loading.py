@@ -14,6 +14,7 @@ from ingest.sources.queries import sources_behind
 from smellsort.chat import Session
 from smellsort.codebook import Codebook, builtin_codebook
 from smellsort.detection import Detection, Detector, DetectorOptions, DetectorProfile, detector_names, load_detector
+from smellsort.detection.protocol import detect_covered
 from smellsort.errors import InputError, RefusedError
 from smellsort.llm import CallError, Estimate, ModelClient, map_concurrently
 from smellsort.plurals import counted
@@ -80,7 +81,7 @@ def described(profile: DetectorProfile, codebook: Codebook) -> dict[str, Any]:
         }
         for key in keys
     ]
-    facts = {name: asdict(profile)[name] for name in ("name", "version", "sees_later_turns", "settings")}
+    facts = {name: asdict(profile)[name] for name in ("name", "version", "sees_later_turns", "reads_steps", "settings")}
     return facts | {"codes": codes, "trained_on": sorted(profile.trained_on)}
 
 
@@ -110,11 +111,11 @@ def detect_each(
 ) -> Iterator[tuple[Item, Detection]]:
     """With a model's client, several at once and in the order in which they finish."""
     if client is None:
-        yield from ((item, detector.detect(session)) for item, session in items)
+        yield from ((item, detect_covered(detector, session)) for item, session in items)
         return
     workers = client.endpoint.concurrency
     for (item, session), outcome in map_concurrently(
-        lambda pair: detector.detect(pair[1]), items, workers=workers, on_wait=on_wait
+        lambda pair: detect_covered(detector, pair[1]), items, workers=workers, on_wait=on_wait
     ):
         if isinstance(outcome, CallError):
             yield item, Detection({}, failures={turn.number: str(outcome) for turn in session.turns})

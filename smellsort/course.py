@@ -88,6 +88,11 @@ def actions(turn: Turn) -> list[Action]:
     return [_action(index, turn.steps[index], result) for index, result in _results_by_call(turn.steps).items()]
 
 
+def file_name(path: str) -> str:
+    """The last part of a path of any system."""
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
 def _prose(reply: str, start: int, end: int) -> Iterator[Prose]:
     stretch = reply[start:end]
     if stretch.strip():

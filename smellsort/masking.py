@@ -29,11 +29,13 @@ _VENDOR_TOKEN = re.compile(
 )
 _TELEGRAM_TOKEN = re.compile(r":AA(?<=\d{8}:AA)(?P<secret>[\w-]{30,}+)", re.ASCII)
 _WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,}+)")
-# A pasted key is often cut off before its last line, so the body ends where its alphabet does.
+# A pasted key is often cut off before its last line, so the body ends where its alphabet does. In an agent's steps,
+# its lines begin with a diff's sign or a line number.
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
     r"(?P<secret>(?:[\s\"',]|\\[nr]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{0,200}+"
-    r"|[A-Za-z0-9+/=]{16,}+|[A-Za-z0-9+/=]{1,15}+(?=(?:\s|\\[nr]){0,20}+(?:=|-----END)))++)"
+    r"|(?<=\n)(?:-(?!----END)|\+(?=\s|-----END))|\d{1,6}+(?:[→\t|]|: | \|)|[A-Za-z0-9+/=]{16,}+"
+    r"|[A-Za-z0-9+/=]{1,15}+(?=(?:[\s\d→|:+]|\\[nr]){0,30}+(?:=|-?-----END)))++)"
 )
 _URL_PASSWORD = re.compile(r"://[^\s:/@]{0,100}+:(?P<secret>[^\s/\"'<>{}]{1,200})@(?=[\w\[])")
 _AUTHORIZATION = re.compile(
@@ -61,6 +63,11 @@ _PLACEHOLDER = re.compile(
     r"^[<{$%\[]|^(.)\1*$|your|_here|example|placeholder|\.\.\.|^(?:password|secret|token|string|none|null)$", re.I
 )
 _EXPRESSION = re.compile(r"[A-Za-z_][\w.]*[(\[]|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+\W*$")
+# The dashed form is how Claude Code names a project's folder.
+_HOME_FOLDER = re.compile(
+    r"(?:(?<![\w.])/(?:Users|home)/|[A-Za-z]:[\\/]{1,4}Users[\\/]{1,4}|/mnt/[a-z]/Users/)(?P<name>[\w.-]{1,64}+)"
+    r"|(?<![\w])-(?:Users|home)-(?P<dashed>[\w.]{1,64}+)"
+)
 _HIDDEN = re.compile(r"[^\r\n]")
 
 
@@ -78,6 +85,16 @@ def mask(text: str) -> str:
         pieces += [text[position : secret.start], _HIDDEN.sub(MASK, text[secret.start : secret.end])]
         position = secret.end
     return "".join([*pieces, text[position:]])
+
+
+def mask_home_folders(text: str) -> str:
+    """The text with asterisks for the user's name in each path into a home folder."""
+
+    def masked(path: re.Match[str]) -> str:
+        name = path["name"] or path["dashed"]
+        return path[0].removesuffix(name) + MASK * len(name)
+
+    return _HOME_FOLDER.sub(masked, text)
 
 
 def find_secrets(text: str) -> list[Secret]:

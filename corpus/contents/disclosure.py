@@ -1,21 +1,22 @@
 """What an edition shows of a release. Every text passes through here on its way into a file."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from corpus.contents.masker import Masker, with_texts
 from corpus.contents.options import Options
 from corpus.contents.reading import released_conversations
-from corpus.contents.records import MarkRecord, Record, erase_words
+from corpus.contents.records import Record, erase_words
 from corpus.contents.terms import WITHDRAWN, strictest
 from corpus.models import Edition, Release
 from ingest.models import Source
 from smellsort import chat
 from smellsort.codebook import Code, Codebook, Example
 from smellsort.codebook.json_file import from_document
-from smellsort.masking import MASK, find_secrets, mask
+from smellsort.masking import mask
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Shown:
     turns: dict[int, chat.Turn]
     withheld: str
     hashes: dict[int, str]
+    # Actions are read from the stored steps and masked afterwards, so that the offsets of marks hold.
+    stored: dict[int, chat.Turn] = field(default_factory=dict)
+    hide: Callable[[str], str] = str
 
 
 class Disclosure:
@@ -48,11 +52,7 @@ class Disclosure:
 
     def tree(self, value: Any) -> Any:
         """A JSON value with each text masked."""
-        if isinstance(value, dict):
-            return {key: self.tree(part) for key, part in value.items()}
-        if isinstance(value, list):
-            return [self.tree(part) for part in value]
-        return self.text(value) if isinstance(value, str) else value
+        return with_texts(value, self.text)
 
     @cached_property
     def sources(self) -> list[dict[str, Any]]:
@@ -81,16 +81,19 @@ class Disclosure:
         for record, split, conversation in released_conversations(self.release):
             numbers = {number for session in record["sessions"] for number in session["turns"]}
             turns = conversation.session(numbers).turns
+            stored = {turn.number: turn for turn in turns}
             terms = strictest(self.manifest["sources"][at]["terms"] for at in record["sources"])
             if self.withholds(terms):
                 hashes = {} if terms == WITHDRAWN else {turn.number: _text_hash(turn) for turn in turns}
                 empty = {turn.number: chat.Turn(turn.number, "", "") for turn in turns}
                 yield Shown(erase_words(record), split, "", empty, terms, hashes)
             elif self.is_masked:
-                masker = _Masker(replace(conversation, turns=turns))
-                yield Shown(masker.record(record), split, mask(conversation.system), masker.turns, "", {})
+                masker = Masker(replace(conversation, turns=turns))
+                masked = {turn.number: masker.turn(turn) for turn in turns}
+                system = masker.text(conversation.system)
+                yield Shown(masker.record(record), split, system, masked, "", {}, stored, masker.text)
             else:
-                yield Shown(record, split, conversation.system, {turn.number: turn for turn in turns}, "", {})
+                yield Shown(record, split, conversation.system, stored, "", {}, stored)
 
     def _code(self, code: Code) -> Code:
         terms = self.manifest["example_terms"]
@@ -104,61 +107,8 @@ class Disclosure:
         if not self.is_masked:
             return example
         quoted = self.release.project.conversations.named(example.conversation_id)
-        masker = _Masker(quoted.as_chat() if quoted else chat.Conversation("", ()))
+        masker = Masker(quoted.as_chat() if quoted else chat.Conversation("", ()))
         return replace(example, text=masker.excerpt(example.text), why=masker.remark(example.why))
-
-
-class _Masker:
-    """Masks a conversation, and whatever quotes it: out of its context, a secret may not look like one."""
-
-    def __init__(self, conversation: chat.Conversation) -> None:
-        self.turns = {turn.number: _masked_turn(turn) for turn in conversation.turns}
-        self._texts = [
-            (turn.text(side), self.turns[turn.number].text(side))
-            for turn in conversation.turns
-            for side in ("prompt", "reply")
-        ]
-
-    @cached_property
-    def _secrets(self) -> list[str]:
-        texts = (text for text, masked in self._texts if text != masked)
-        found = {text[secret.start : secret.end] for text in texts for secret in find_secrets(text)}
-        return sorted(found, key=lambda secret: (-len(secret), secret))
-
-    def record(self, record: Record) -> Record:
-        for turn in record["turns"]:
-            turn["verdict_reason"] = self.remark(turn["verdict_reason"])
-            for mark in turn["evidence"]:
-                self._mask(mark, turn["turn"])
-        for rating in record["ratings"]:
-            for mark in rating["marks"]:
-                self._mask(mark, rating["turn"])
-        return record
-
-    def excerpt(self, quote: str) -> str:
-        for text, masked in self._texts:
-            if quote and (start := text.find(quote)) >= 0:
-                return masked[start : start + len(quote)]
-        return self.remark(quote)
-
-    def remark(self, text: str) -> str:
-        text = mask(text)
-        for secret in self._secrets if text else ():
-            text = text.replace(secret, MASK * len(secret))
-        return text
-
-    def _mask(self, mark: MarkRecord, number: int) -> None:
-        mark["note"] = self.remark(mark["note"])
-        if mark["start"] is None or not mark["side"]:
-            mark["quote"] = self.excerpt(mark["quote"])
-        else:
-            turn = self.turns[number]
-            mark["quote"] = (turn.prompt if mark["side"] == "prompt" else turn.reply)[mark["start"] : mark["end"]]
-
-
-def _masked_turn(turn: chat.Turn) -> chat.Turn:
-    steps = tuple(replace(step, content=mask(step.content)) for step in turn.steps)
-    return chat.Turn(turn.number, mask(turn.prompt), mask(turn.reply), steps)
 
 
 def _text_hash(turn: chat.Turn) -> str:

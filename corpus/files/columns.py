@@ -26,8 +26,13 @@ _MARK = (
     *_texts("code", "rater", "quote", "side"),
     *(Column(name, "integer") for name in ("start", "end", "earlier_turn")),
     Column("note", "text"),
+    *(Column(name, "integer") for name in ("step", "earlier_step")),
+    Column("against_instructions", "boolean"),
 )
-_MARKS = "Each has a code, rater, quote, note and earlier turn; `start` and `end` count code points of its `side`."
+_MARKS = (
+    "Each has a code, rater, quote and note, and what it offends against; `start` and `end` count code points of its "
+    "`side`. `step` names one of the turn's `actions` in the table of sessions, and the side `step` is its text."
+)
 _CONVERSATION = Column("conversation_id", "text", "The source's id for the conversation.")
 _SESSION = Column("session_id", "text", "The turns of the conversation that work on one task.")
 _TURN = Column("turn", "integer", "Counts from 1 within the conversation.")
@@ -94,13 +99,26 @@ RATINGS = (
     _SPLIT,
 )
 _STEPS = Column("steps", tuple(_texts("kind", "name", "content")))
+_ACTIONS = Column(
+    "actions",
+    (
+        *(Column(name, "integer") for name in ("step", "at")),
+        *_texts("kind", "tool"),
+        Column("files", "texts"),
+        Column("outcome", "text"),
+        Column("by_sub_agent", "boolean"),
+        Column("text", "text"),
+    ),
+)
 SESSIONS = (
     _CONVERSATION,
     _SESSION,
     _SPLIT,
     Column("system", "text", "The conversation's system prompt."),
     Column(
-        "turns", (_TURN, *_texts("prompt", "reply"), _STEPS, _HASH), "Every turn, labelled or not, with its tool steps."
+        "turns",
+        (_TURN, *_texts("prompt", "reply"), _STEPS, _ACTIONS, _HASH),
+        "Every turn, labelled or not. `steps` are as the log has them, and `actions` join a call with its result.",
     ),
     _WITHHELD,
 )

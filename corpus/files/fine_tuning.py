@@ -1,12 +1,14 @@
 """Examples in OpenAI's chat format that teach a model to label the last turn of a session."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from corpus.contents.disclosure import Shown
 from corpus.contents.records import as_text, codes_in, is_settled
+from smellsort.chat import Turn
 from smellsort.codebook import Codebook
 from smellsort.codebook.lineage import State
+from smellsort.digest import digest
 
 _TASK = (
     "You are given a coding session between a user and an assistant, as JSON. Label its last turn with every code "
@@ -17,11 +19,11 @@ _TASK = (
 def examples(book: Codebook, shown: Shown) -> Iterator[dict[str, Any]]:
     """One for each settled turn with text. It shows no later turn, and asks only about the codes that were assessed."""
     sessions = {session["id"]: session["turns"] for session in shown.record["sessions"]}
+    told = {number: _told(turn, shown.hide) for number, turn in shown.stored.items()}
     for turn in filter(is_settled, [] if shown.withheld else shown.record["turns"]):
         codes = (book[key] for key in codes_in(turn, State.PRESENT, State.ABSENT))
         rules = "\n".join(f"{code.key}: {' '.join((code.definition or code.name).split())}" for code in codes)
-        history = (shown.turns[number] for number in sessions[turn["session_id"]] if number <= turn["turn"])
-        transcript = [{"turn": each.number, "user": each.prompt, "assistant": each.reply} for each in history]
+        transcript = [told[number] for number in sessions[turn["session_id"]] if number <= turn["turn"]]
         yield {
             "messages": [
                 {"role": "system", "content": f"{_TASK}\n\n{rules}"},
@@ -29,3 +31,9 @@ def examples(book: Codebook, shown: Shown) -> Iterator[dict[str, Any]]:
                 {"role": "assistant", "content": as_text({"labels": codes_in(turn, State.PRESENT)})},
             ]
         }
+
+
+def _told(turn: Turn, hide: Callable[[str], str]) -> dict[str, Any]:
+    told = {"turn": turn.number, "user": hide(turn.prompt), "assistant": hide(turn.reply)}
+    steps = [entry.as_json() for entry in digest(turn, hide) if entry.kind]
+    return told | {"steps": steps} if steps else told

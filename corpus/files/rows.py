@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpus.contents.disclosure import Disclosure, Shown
-from corpus.contents.records import TurnRecord, codes_in, is_settled
+from corpus.contents.records import MarkRecord, TurnRecord, codes_in, is_settled
 from corpus.files.columns import code_column
 from smellsort.codebook.lineage import State
+from smellsort.course import actions
 
 Row = dict[str, Any]
+_NO_STEPS = {"step": None, "earlier_step": None, "against_instructions": False}
 
 
 def table_rows(disclosure: Disclosure, shown: Shown) -> Iterator[tuple[str, Row]]:
@@ -17,11 +19,12 @@ def table_rows(disclosure: Disclosure, shown: Shown) -> Iterator[tuple[str, Row]
     rounds = {round["name"]: round for round in disclosure.manifest["rounds"]}
     place = {"conversation_id": record["conversation_id"], "split": shown.split}
     for rating in record["ratings"]:
-        yield "ratings", {**place, **rating, "taxonomy_version": rounds[rating["round"]]["taxonomy_version"]}
+        version = rounds[rating["round"]]["taxonomy_version"]
+        yield "ratings", {**place, **rating, "marks": _marks(rating["marks"]), "taxonomy_version": version}
     if not shown.split:
         return
     for session in record["sessions"]:
-        context = {"system": shown.system, "turns": [_text(shown, number) for number in session["turns"]]}
+        context = {"system": shown.system, "turns": [_whole(shown, number) for number in session["turns"]]}
         yield "sessions", {**place, **context, "session_id": session["id"], "text_withheld": shown.withheld}
     for turn in record["turns"]:
         row = place | _turn_row(disclosure, shown, turn, rounds)
@@ -32,9 +35,30 @@ def table_rows(disclosure: Disclosure, shown: Shown) -> Iterator[tuple[str, Row]
 
 def _text(shown: Shown, number: int) -> Row:
     turn = shown.turns[number]
-    steps = [{"kind": step.kind, "name": step.name, "content": step.content} for step in turn.steps]
-    text = {"turn": number, "prompt": turn.prompt, "reply": turn.reply, "steps": steps}
-    return text | {"text_sha256": shown.hashes.get(number, "")}
+    return {"turn": number, "prompt": turn.prompt, "reply": turn.reply, "text_sha256": shown.hashes.get(number, "")}
+
+
+def _whole(shown: Shown, number: int) -> Row:
+    steps = [{"kind": step.kind, "name": step.name, "content": step.content} for step in shown.turns[number].steps]
+    done = [
+        {
+            "step": action.index,
+            "at": action.at,
+            "kind": action.kind,
+            "tool": action.tool,
+            "files": list(map(shown.hide, action.files)),
+            "outcome": action.outcome,
+            "by_sub_agent": bool(action.agent),
+            "text": shown.hide(action.text),
+        }
+        for action in actions(shown.stored.get(number, shown.turns[number]))
+    ]
+    return _text(shown, number) | {"steps": steps, "actions": done}
+
+
+def _marks(marks: list[MarkRecord]) -> list[Row]:
+    """Each with every key, since a loader takes a table's columns from its first rows."""
+    return [{**mark, **{name: mark.get(name, unset) for name, unset in _NO_STEPS.items()}} for mark in marks]
 
 
 def _turn_row(disclosure: Disclosure, shown: Shown, turn: TurnRecord, rounds: dict[str, Row]) -> Row:
@@ -43,6 +67,7 @@ def _turn_row(disclosure: Disclosure, shown: Shown, turn: TurnRecord, rounds: di
     return {
         **turn,
         **_text(shown, turn["turn"]),
+        "evidence": _marks(turn["evidence"]),
         "labels": codes_in(turn, State.PRESENT),
         "agreed_labels": codes_in(turn, State.PRESENT),
         "disputed": codes_in(turn, State.UNRESOLVED),

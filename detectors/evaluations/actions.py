@@ -72,7 +72,7 @@ def evaluate_predictions(*, evaluation: Evaluation, content: bytes, name: str, w
     settings = {"rows_about_other_turns": predictions.outside}
     profile = DetectorProfile("predictions", "", predictions.codes, True, not_named, trained_on, settings)
     # A file does not say whether its maker saw later turns.
-    evaluation.profile = described(profile, codebook) | {"sees_later_turns": None}
+    evaluation.profile = described(profile, codebook) | {"sees_later_turns": None, "reads_steps": None}
     save = score(evaluation, gold, predictions.detections)
     with transaction.atomic():
         save()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from smellsort.detection.gold import GoldSession, refuse_if_trained_on
-from smellsort.detection.protocol import Detection, Detector, Finding
+from smellsort.detection.protocol import Detection, Detector, Finding, detect_covered
 from smellsort.intervals import Estimate, Floats, cluster_bootstrap
 
 # By session id. A session that is absent was not scored.
@@ -80,7 +80,7 @@ def fields_as_json(figures: Any) -> dict[str, Any]:
 
 def detect_gold(detector: Detector, gold: Sequence[GoldSession]) -> dict[str, Detection]:
     refuse_if_trained_on(detector.profile.name, detector.profile.trained_on, gold)
-    return {each.session.id: detector.detect(each.session) for each in gold}
+    return {each.session.id: detect_covered(detector, each.session) for each in gold}
 
 
 def evaluate(gold: Sequence[GoldSession], detections: Detections, codes: Sequence[str]) -> Evaluation:

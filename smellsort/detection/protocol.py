@@ -1,7 +1,7 @@
 """What a detector is given and what it answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -48,6 +48,7 @@ class Detection:
     dropped: int = 0
     failures: Mapping[int, str] = field(default_factory=dict)
     shortened: frozenset[int] = frozenset()
+    unread: frozenset[int] = frozenset()  # Turns with steps, which the detector does not read.
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,7 @@ class DetectorProfile:
     not_covered: Mapping[str, str] = field(default_factory=dict)
     trained_on: frozenset[str] = frozenset()
     settings: Mapping[str, Any] = field(default_factory=dict)
+    reads_steps: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,3 +85,18 @@ class Detector(Protocol):
     def profile(self) -> DetectorProfile: ...
 
     def detect(self, session: Session) -> Detection: ...
+
+
+def detect_covered(detector: Detector, session: Session) -> Detection:
+    """The detection, in which a turn with tool calls is not covered unless the detector reads steps."""
+    detection = detector.detect(session)
+    unread = frozenset(turn.number for turn in session.turns if any(step.kind == "call" for step in turn.steps))
+    if not unread or detector.profile.reads_steps:
+        return detection
+    return replace(
+        detection,
+        judged={turn: codes for turn, codes in detection.judged.items() if turn not in unread},
+        findings=tuple(each for each in detection.findings if each.turn not in unread),
+        doubts=tuple(each for each in detection.doubts if each.turn not in unread),
+        unread=unread,
+    )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from smellsort.chat import Turn
+from smellsort.course import actions, file_name
 from smellsort.disentangle.result import Split, split_as_given
 from smellsort.llm import ContextOverflowError, Estimate, Message, ModelClient, assistant, system, user
 from smellsort.masking import mask
@@ -95,9 +96,15 @@ def _transcript(turns: Sequence[Turn], excerpt: int) -> str:
     """JSON Lines, so that nothing in a message can pass for the start of another turn."""
     rows = (
         {"turn": turn.number, "user": _shortened(turn.prompt, excerpt), "assistant": _shortened(turn.reply, excerpt)}
+        | _edited_files(turn, excerpt)
         for turn in turns
     )
     return "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+
+
+def _edited_files(turn: Turn, excerpt: int) -> dict[str, str]:
+    names = dict.fromkeys(file_name(file) for action in actions(turn) if action.kind == "edit" for file in action.files)
+    return {"edited": _shortened(", ".join(names), excerpt)} if names else {}
 
 
 def _shortened(text: str, length: int) -> str:

@@ -17,6 +17,7 @@ TOWARDS_CODING = 1.0
 BESIDE_CODING = 2.0  # For a thread whose conversation has another that is about coding.
 LEAST_WITH_CODE = 1.0  # Pasted or untagged code settles the matter, though the call may be a close one.
 WITH_PROGRAM = 4.0
+SAME_FILES, OTHER_FILES = 3.0, -0.5  # For two threads of an agent, if they share all their files or none.
 
 # Comparing every pair is quadratic, so a long chat is taken in stretches, each beside the threads last added to.
 _STRETCH = 24
@@ -72,7 +73,9 @@ def _joining_odds(earlier: Thread, later: Thread, weights: Mapping[str, float]) 
     """The benefit of the doubt needs something in common: a term, or at least that both hold code."""
     evidence = earlier.evidence(later)
     is_related = evidence["same_topic"] or (earlier.languages and later.languages)
-    return log_odds(evidence, weights) + (TOWARDS_JOINING if is_related else 0)
+    shared = earlier.shared_files(later)
+    by_files = 0 if shared is None else OTHER_FILES + shared * (SAME_FILES - OTHER_FILES)
+    return log_odds(evidence, weights) + (TOWARDS_JOINING if is_related else 0) + by_files
 
 
 def _coding_odds(thread: list[Signals], weights: Mapping[str, float]) -> float:

@@ -9,9 +9,10 @@ from operator import truediv
 
 from smellsort.chat import Turn
 from smellsort.code_blocks import code_blocks, prose
+from smellsort.course import Action, actions, file_name
 from smellsort.disentangle import cues
 from smellsort.disentangle.vocabulary import GENERIC, Words, specificity, weighted
-from smellsort.languages import NOT_CODE, OTHER, block_language, guess_language
+from smellsort.languages import NOT_CODE, OTHER, block_language, guess_language, tag_language
 from smellsort.unfenced import code_lines
 
 _MOST_CHARACTERS = 6000
@@ -21,6 +22,7 @@ _OPENING_CHARACTERS = 200
 _SMALL_PROMPT, _SMALL_REPLY, _SMALL_TOPIC = 150, 400, 8
 _SHORT_PROMPT = 200
 _KEY_TERMS = 8
+_READ = 0.3
 _MARKUP_LINE = re.compile(r"^[ \t]*<[A-Za-z/!].*", re.MULTILINE)
 _JSON_LINE = re.compile(r'".*|[\[\]{}],?')
 
@@ -59,8 +61,20 @@ class Signals:
                 found[block_language(block)] += len(block.code)
             if not blocks and _statements(text):
                 found[guess_language(text)] += len(text)
+        for edit in (edit for action in self.actions for edit in action.edits):
+            found[tag_language(file_name(edit.file))] += len(edit.after) or 1
         del found[OTHER], found[NOT_CODE]
         return found
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        return actions(self.turn)
+
+    @cached_property
+    def files(self) -> dict[str, float]:
+        """The files that an agent touched. It reads far more than it works on, so an edit weighs more."""
+        by_weight = sorted(self.actions, key=lambda action: action.kind == "edit")
+        return {file: 1.0 if action.kind == "edit" else _READ for action in by_weight for file in action.files}
 
     @cached_property
     def statements(self) -> int:

@@ -20,10 +20,11 @@ class Thread:
     key_terms: set[str]
     subjects: set[str]
     languages: set[str]
+    files: dict[str, float]
 
     @classmethod
     def of(cls, turn: Signals, places: frozenset[int]) -> "Thread":
-        return cls(places, turn, turn.topic, 1.0, turn.key_terms, turn.subjects, set(turn.languages))
+        return cls(places, turn, turn.topic, 1.0, turn.key_terms, turn.subjects, set(turn.languages), turn.files)
 
     def joined(self, later: "Thread") -> "Thread":
         topic = self.topic.copy()
@@ -37,6 +38,7 @@ class Thread:
             self.key_terms | later.key_terms,
             self.subjects | later.subjects,
             self.languages | later.languages,
+            self.files | {file: max(weight, self.files.get(file, 0)) for file, weight in later.files.items()},
         )
 
     def evidence(self, later: "Thread") -> dict[str, float]:
@@ -69,6 +71,13 @@ class Thread:
             "opens_task": turn.opens_task,
             "look_up": turn.is_look_up,
         }
+
+    def shared_files(self, later: "Thread") -> float | None:
+        """The share of the smaller set of files that the other has too, or None if either thread touches none."""
+        if not (self.files and later.files):
+            return None
+        shared = sum(min(weight, self.files.get(file, 0)) for file, weight in later.files.items())
+        return shared / max(1, min(sum(self.files.values()), sum(later.files.values())))
 
     def _similarity(self, topic: dict[str, float]) -> float:
         return sum(map(mul, topic.values(), map(self.topic.get, topic, repeat(0.0)))) / self.length

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
-from smellsort.course import Action
+from smellsort.course import Action, file_name
 from smellsort.diffs import DiffLine
 from smellsort.rendering.code import coloured_lines
 from smellsort.rendering.diff import changed_words, diff_row
@@ -40,7 +40,7 @@ def render_edits(action: Action, source: Source, highlighter: Highlighter) -> st
 def _syntax(lines: Sequence[DiffLine], file: str, highlighter: Highlighter) -> list[Colour]:
     """Signs and headings are blanked, so that the lexer sees code alone at the same offsets."""
     code = "".join(" " * (len(line.text) + 1) + "\n" if line.sign == "@" else f" {line.text}\n" for line in lines)
-    return highlighter.colours(code, file.replace("\\", "/").rpartition("/")[2] or "text")
+    return highlighter.colours(code, file_name(file) or "text")
 
 
 def _words(lines: Sequence[DiffLine], starts: Sequence[int]) -> Iterator[Colour]:

@@ -7,7 +7,7 @@ from html import escape
 from itertools import groupby
 
 from smellsort.chat import Turn
-from smellsort.course import Action, Prose, course
+from smellsort.course import Action, Prose, course, file_name
 from smellsort.plurals import counted
 from smellsort.rendering.edits import render_edits
 from smellsort.rendering.highlighting import Highlighter
@@ -90,7 +90,7 @@ class CourseWriter:
             steps = list(run)
             html = "".join(map(self.step, steps))
             if is_looking and len(steps) > 1:
-                names = ", ".join(dict.fromkeys(_path_parts(file)[-1] for step in steps for file in step.files))
+                names = ", ".join(dict.fromkeys(file_name(file) for step in steps for file in step.files))
                 heading = f'<span class="step-verb">{_tally(steps)}</span> {_target(escape(_clipped(names)))}'
                 html = _group(heading, html, is_open=self._is_wanted(steps))
             pieces.append(html)
@@ -154,19 +154,13 @@ def _clipped(text: str) -> str:
     return " ".join(text[: HEADING_CHARACTERS * 2].replace("\0", "").split())[:HEADING_CHARACTERS]
 
 
-def _path_parts(path: str) -> list[str]:
-    return re.split(r"[/\\]", path.rstrip("/\\"))
-
-
 def _short_path(path: str) -> str:
-    *folders, name = _path_parts(path)
+    *folders, name = re.split(r"[/\\]", path.rstrip("/\\"))
     folder = "".join(f"{part}/" for part in (["…", *folders[-2:]] if len(folders) > 3 else folders))
     return f'<span title="{escape(path[:500])}">{escape(_clipped(folder))}<b>{escape(_clipped(name))}</b></span>'
 
 
 def _tally(actions: Sequence[Action]) -> str:
     kinds = Counter(action.kind for action in actions)
-    plurals = {"search": "searches"}
-    return ", ".join(
-        counted(n, kind.replace("other", "other step"), plurals.get(kind, "")) for kind, n in kinds.items()
-    )
+    nouns = {"search": ("search", "searches"), "other": ("other step",)}
+    return ", ".join(counted(count, *nouns.get(kind, (kind,))) for kind, count in kinds.items())

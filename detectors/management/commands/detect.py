@@ -97,6 +97,7 @@ class Command(SmellsortCommand):
                 "sessions": 1,
                 "findings": len(detection.findings),
                 "findings dropped for their evidence": detection.dropped,
+                "turns not covered, since the detector does not read steps": len(detection.unread),
                 "unscored turns": len(detection.failures),
                 "turns judged without all earlier text": len(detection.shortened),
             }

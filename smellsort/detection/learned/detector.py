@@ -1,9 +1,12 @@
 """A trained model at work, with the signals and words that weighed most as each finding's reason."""
 
+from dataclasses import replace
+
 from smellsort.chat import Session, Side, Turn
 from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
 from smellsort.detection.learned.model import Classifier, Model
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.detection.rules.exchange import Exchange
 from smellsort.errors import InputError
 from smellsort.files import file_content
 
@@ -22,6 +25,7 @@ class LearnedDetector:
             not_covered=model.not_covered,
             trained_on=model.trained_on,
             settings={"seed": model.seed, "thresholds": thresholds},
+            reads_steps=True,
         )
 
     def detect(self, session: Session) -> Detection:
@@ -30,9 +34,7 @@ class LearnedDetector:
     def judge(self, session: Session, rows: list[Features]) -> Detection:
         judged, suspicions = {}, []
         for turn, row in zip(session.turns, rows, strict=True):
-            usable = {
-                code: each for code, each in self.model.classifiers.items() if turn.text(_side(each, turn)).strip()
-            }
+            usable = {code: each for code, each in self.model.classifiers.items() if _text(each, row.exchange)}
             judged[turn.number] = frozenset(usable)
             for code, classifier in usable.items():
                 score = _score(classifier, row)
@@ -51,9 +53,15 @@ def from_options(options: DetectorOptions) -> LearnedDetector:
     return LearnedDetector(model)
 
 
-def _side(classifier: Classifier, turn: Turn) -> Side:
-    is_prompt = classifier.applies_to == "prompt" or (classifier.applies_to == "either" and not turn.reply.strip())
+def _side(classifier: Classifier, now: Exchange) -> Side:
+    is_prompt = classifier.applies_to == "prompt" or (classifier.applies_to == "either" and not now.has_reply)
     return "prompt" if is_prompt else "reply"
+
+
+def _text(classifier: Classifier, now: Exchange) -> str:
+    if _side(classifier, now) == "prompt":
+        return now.turn.prompt.strip()
+    return "\n".join([now.turn.reply, *(listing.code for listing in now.edited)]).strip()
 
 
 def _score(classifier: Classifier, row: Features) -> float:
@@ -66,7 +74,7 @@ def _score(classifier: Classifier, row: Features) -> float:
 
 def _finding(turn: Turn, row: Features, code: str, classifier: Classifier, score: float) -> Finding:
     weights = classifier.contributions(row).tolist()
-    side = _side(classifier, turn)
+    side = _side(classifier, row.exchange)
     signals = [name for weight, name in sorted(zip(weights, SIGNALS, strict=False), reverse=True)[:3] if weight > 0.05]
     ranked = sorted(zip(weights[len(SIGNALS) :], row.words, strict=True), reverse=True)[:4]
     words = [word for weight, word in ranked if weight > 0]
@@ -76,8 +84,10 @@ def _finding(turn: Turn, row: Features, code: str, classifier: Classifier, score
     )
     if by_rule := row.by_rules.get(code):
         reason = f"{reason} {by_rule.reason}"
-        return Finding(turn.number, code, score, by_rule.earlier_turn, by_rule.quote, reason, by_rule.side)
+        return replace(by_rule, score=score, reason=reason)
     stems = [stem for where, stem in words if where == side]
-    line = max(turn.text(side).strip().split("\n"), key=lambda line: sum(stem in line.lower() for stem in stems))
+    line = max(
+        _text(classifier, row.exchange).split("\n"), key=lambda line: sum(stem in line.lower() for stem in stems)
+    )
     earlier_turn = row.closest_turn if classifier.needs_earlier_turn else None
-    return Finding(turn.number, code, score, earlier_turn, line.strip()[:200], reason, side)
+    return row.exchange.placed(Finding(turn.number, code, score, earlier_turn, line.strip()[:200], reason, side))

@@ -49,6 +49,7 @@ class Features:
     words: list[tuple[Side, str]]
     closest_turn: int | None
     by_rules: dict[str, Finding]
+    exchange: Exchange
 
 
 def session_features(session: Session, *, live: bool) -> list[Features]:
@@ -94,4 +95,4 @@ def _features(
             values.append(1 / math.sqrt(len(terms)))
             words.append((side, term))
     closest_turn = closest.number if closest else None
-    return Features(now.number, np.array(columns), np.array(values), words, closest_turn, by_rules)
+    return Features(now.number, np.array(columns), np.array(values), words, closest_turn, by_rules, now)

@@ -6,7 +6,10 @@ from pydantic import BaseModel
 class Claim(BaseModel):
     code: str
     quote: str
+    step: int | None = None
     earlier_turn: int | None
+    earlier_step: int | None = None
+    against_instructions: bool = False
     reason: str
     confidence: float
 

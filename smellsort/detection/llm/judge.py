@@ -3,23 +3,30 @@
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 
-from smellsort.chat import Session, Side, Turn
+from smellsort.chat import Session, Turn
 from smellsort.codebook import Codebook, builtin_codebook
 from smellsort.detection.gold import GoldSession
 from smellsort.detection.llm.answer import Claim, JudgedTurn, Judgement
 from smellsort.detection.llm.prompt import judge_prompt
-from smellsort.detection.llm.windows import Window, windows
+from smellsort.detection.llm.windows import Shown, Window, windows
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.digest import digest
 from smellsort.encoding import storable
 from smellsort.errors import InputError
+from smellsort.evidence import QuoteSide, quotables
 from smellsort.llm import Bounds, CallError, ContextOverflowError, Estimate, Message, ModelClient, system, user
 from smellsort.masking import mask
 from smellsort.quotes import locate
 
-VERSION = "1"
+VERSION = "2"
 WINDOW = 48_000
 _SMALLEST_WINDOW = 1500
 _ANSWER_TOKENS_A_TURN = 60
+_SIDES: dict[str, tuple[QuoteSide, ...]] = {
+    "prompt": ("prompt",),
+    "reply": ("reply", "step"),
+    "either": ("reply", "step", "prompt"),
+}
 
 Outcome = tuple[Window, list[JudgedTurn] | CallError]
 
@@ -46,20 +53,22 @@ class LlmDetector:
             sees_later_turns=not live,
             trained_on=shown,
             settings=settings | {"prompt_sha256": sha256(self.prompt.encode()).hexdigest()},
+            reads_steps=True,
         )
 
     def estimate(self, session: Session) -> Estimate:
-        calls = windows(session.turns, self.window, one_by_one=self.live)
+        turns = [Shown(turn.number, turn.prompt, digest(turn)) for turn in session.turns]
+        calls = windows(turns, self.window, one_by_one=self.live, instructions=session.system)
         costs = (Estimate.of_call(self._messages(each), _ANSWER_TOKENS_A_TURN * len(each.judged)) for each in calls)
         return sum(costs, Estimate())
 
     def detect(self, session: Session) -> Detection:
         # Masked before it is cut into parts or escaped, either of which could hide a secret from the client.
-        masked = [Turn(turn.number, mask(turn.prompt), mask(turn.reply)) for turn in session.turns]
+        masked = [Shown(turn.number, mask(turn.prompt), digest(turn, mask)) for turn in session.turns]
         claims: list[tuple[int, Claim]] = []
         failures: dict[int, str] = {}
         shortened: set[int] = set()
-        for window, outcome in self._ask(masked, 0, self.window):
+        for window, outcome in self._ask(masked, mask(session.system), 0, self.window):
             numbers = [turn.number for turn in window.judged]
             if isinstance(outcome, CallError):
                 failures |= dict.fromkeys(numbers, str(outcome))
@@ -76,15 +85,15 @@ class LlmDetector:
             shortened=frozenset(shortened - failures.keys()),
         )
 
-    def _ask(self, turns: Sequence[Turn], start: int, size: int) -> Iterator[Outcome]:
+    def _ask(self, turns: Sequence[Shown], instructions: str, start: int, size: int) -> Iterator[Outcome]:
         places = {turn.number: place for place, turn in enumerate(turns)}
-        for window in windows(turns, size, start=start, one_by_one=self.live):
+        for window in windows(turns, size, start=start, one_by_one=self.live, instructions=instructions):
             try:
                 yield window, self._judgement(window).turns
             except CallError as error:
                 if isinstance(error, ContextOverflowError) and size > _SMALLEST_WINDOW:
                     smaller = max(min(size, len(window.as_json())) // 2, _SMALLEST_WINDOW)
-                    yield from self._ask(turns, places[window.judged[0].number], smaller)
+                    yield from self._ask(turns, instructions, places[window.judged[0].number], smaller)
                     return
                 yield window, error
 
@@ -102,25 +111,31 @@ class LlmDetector:
         return [system(self.prompt), user(window.as_json())]
 
     def _judgeable(self, turn: Turn) -> frozenset[str]:
-        return frozenset(key for key in self.profile.codes if any(turn.text(side).strip() for side in self._sides(key)))
+        sides = {each.side for each in quotables(turn) if each.text.strip()}
+        return frozenset(key for key in self.profile.codes if sides.intersection(self._sides(key)))
 
-    def _sides(self, key: str) -> tuple[Side, ...]:
-        applies_to = self.codebook[key].applies_to
-        return ("reply", "prompt") if applies_to == "either" else (applies_to,)
+    def _sides(self, key: str) -> tuple[QuoteSide, ...]:
+        return _SIDES[self.codebook[key].applies_to]
 
     def _finding(self, session: Session, number: int, claim: Claim) -> Finding | None:
         turns = {turn.number: turn for turn in session.turns}
-        earlier = claim.earlier_turn if claim.earlier_turn in turns and claim.earlier_turn < number else None
-        if not claim.quote.strip() or (self.codebook[claim.code].needs_earlier_turn and earlier is None):
+        texts = list(quotables(turns[number]))
+        # The step that the judge names comes first, but a quote that stands elsewhere in the turn still counts.
+        texts.sort(key=lambda each: (each.step != claim.step, each.side not in self._sides(claim.code)))
+        spans = ((each, locate(claim.quote.strip(), mask(each.text))) for each in texts)
+        if not (found := next(((each, span) for each, span in spans if span), None)):
             return None
-        sides: tuple[Side, ...] = ("prompt", "reply")
-        for side in sorted(sides, key=lambda side: side not in self._sides(claim.code)):
-            text = turns[number].text(side)
-            if span := locate(claim.quote.strip(), mask(text)):
-                score = min(claim.confidence, 1.0) if claim.confidence > 0 else 0.0
-                quote = text[slice(*span)]
-                return Finding(number, claim.code, score, earlier, quote, storable(claim.reason), side)
-        return None
+        (side, step, text), span = found
+        earlier = claim.earlier_turn if claim.earlier_turn in turns and claim.earlier_turn < number else None
+        steps = {each.step for each in texts if each.step is not None and (step is None or each.step < step)}
+        earlier_step = claim.earlier_step if claim.earlier_step in steps else None
+        against_instructions = claim.against_instructions and bool(session.system.strip())
+        has_earlier = earlier is not None or earlier_step is not None or against_instructions
+        if self.codebook[claim.code].needs_earlier_turn and not has_earlier:
+            return None
+        score = min(claim.confidence, 1.0) if claim.confidence > 0 else 0.0
+        evidence = (earlier, text[slice(*span)], storable(claim.reason), side, step, earlier_step, against_instructions)
+        return Finding(number, claim.code, score, *evidence)
 
 
 def from_options(options: DetectorOptions) -> LlmDetector:

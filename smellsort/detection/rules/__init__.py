@@ -7,7 +7,7 @@ from smellsort.detection.protocol import Detection, DetectorOptions, DetectorPro
 from smellsort.detection.rules import breakdown, compliance, hindsight, incomplete, repetition, rollback, signatures
 from smellsort.detection.rules.exchange import Exchange, read_exchanges
 
-VERSION = "1"
+VERSION = "2"
 THRESHOLD = 0.5
 PROMPT_CODES = frozenset({incomplete.CODE})
 CODES = (
@@ -40,7 +40,9 @@ _LOOK_BACK = 20
 
 class RulesDetector:
     def __init__(self, *, live: bool = False) -> None:
-        self.profile = DetectorProfile("rules", VERSION, CODES, sees_later_turns=not live, not_covered=NOT_COVERED)
+        self.profile = DetectorProfile(
+            "rules", VERSION, CODES, sees_later_turns=not live, not_covered=NOT_COVERED, reads_steps=True
+        )
 
     def detect(self, session: Session) -> Detection:
         return self.judge(read_exchanges(session))
@@ -54,7 +56,7 @@ class RulesDetector:
             found: Iterable[Finding] = [finding for rule in _RULES for finding in rule(now, earlier)]
             if self.profile.sees_later_turns and place + 1 < len(exchanges):
                 found = hindsight.review(found, now, earlier, exchanges[place + 1])
-            suspicions += _strongest([finding for finding in found if finding.code in codes])
+            suspicions += map(now.placed, _strongest([finding for finding in found if finding.code in codes]))
         return Detection(
             judged,
             findings=tuple(finding for finding in suspicions if finding.score >= THRESHOLD),
@@ -69,7 +71,7 @@ def from_options(options: DetectorOptions) -> RulesDetector:
 def _judgeable(now: Exchange) -> frozenset[str]:
     """A missing prompt or reply cannot be called clean."""
     about_prompt = PROMPT_CODES if now.turn.prompt.strip() else frozenset()
-    return about_prompt | (frozenset(CODES) - PROMPT_CODES) if now.turn.reply.strip() else about_prompt
+    return about_prompt | (frozenset(CODES) - PROMPT_CODES) if now.has_reply else about_prompt
 
 
 def _strongest(found: list[Finding]) -> Iterable[Finding]:

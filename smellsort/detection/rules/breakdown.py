@@ -33,7 +33,8 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
         expected = old.statements.intersection(
             *(c for c in copies if len(c & old.statements) > len(old.statements) / 2)
         )
-        lost = expected - now.statements
+        # Nor does an edit drop what lies outside the part that it replaces.
+        lost = (expected & new.replaced.statements if new.replaced else expected) - now.statements
         if not lost:
             continue
         weight = 0.5 if cues.REMOVAL.search(now.request) or cues.REVERT.search(now.request) else 1.0

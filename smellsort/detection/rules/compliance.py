@@ -42,7 +42,7 @@ def _violations(ban: Instruction, now: Exchange) -> Iterator[Lapse]:
         return
     for listing in now.listings:
         for row, line in enumerate(listing.lines):
-            if (is_concept or row in listing.rows) and shown.search(line[:300]):
+            if (is_concept or row in listing.rows) and shown.search(line[:300]) and listing.is_own(row):
                 yield 0.7, listing.quote(row), f"the code uses {ban.subject}"
                 return
 
@@ -57,7 +57,7 @@ def _omissions(demand: Instruction, now: Exchange, earlier: Sequence[Exchange]) 
         yield 0.7, main.elision[:200], "the code leaves a part out"
     elif demand.kind in ("prefix", "suffix"):
         yield from _wrong_names(demand, main)
-    elif len(main.rows) < 4:
+    elif len(main.rows) < 4 or (main.replaced and demand.kind != "language"):
         return
     elif demand.subject in _CAN_BE_REQUIRED and not CONCEPTS[demand.subject].shown.search(main.code):
         yield 0.65, main.quote(), f"the code has no {demand.subject}"
@@ -82,7 +82,8 @@ def _wrong_names(demand: Instruction, main: Listing) -> Iterator[Lapse]:
     for definition in main.outline.definitions:
         name = definition.name.lower()
         fits = name.startswith(demand.subject) if demand.kind == "prefix" else name.endswith(demand.subject)
-        if definition.signature and not fits and not name.startswith("__") and name not in ("main", "constructor"):
+        is_new = definition.signature and main.is_own(definition.first_row)
+        if is_new and not fits and not name.startswith("__") and name not in ("main", "constructor"):
             yield 0.7, main.quote(definition.first_row), f"`{definition.name}` lacks that {demand.kind}"
 
 

@@ -2,14 +2,18 @@
 
 import math
 import re
+from dataclasses import replace
 from functools import cached_property
 
-from smellsort.chat import Session, Turn
+from smellsort.chat import Edit, Session, Turn
 from smellsort.code_blocks import CodeBlock, code_blocks, prose
+from smellsort.course import Action, actions, file_name
+from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.instructions import Instruction, update_instructions
 from smellsort.detection.rules.listing import Listing, statement_of
 from smellsort.detection.rules.wording import has_sentence, letters, own_words, plain, terms
+from smellsort.languages import tag_language
 from smellsort.unfenced import code_lines, unfenced_code
 
 _MAY_DEFINE = re.compile(
@@ -103,7 +107,21 @@ class Exchange:
         if not self._blocks:
             reply = self.turn.reply
             found = [Listing("".join(reply[start:end] for start, end in unfenced_code(reply, 0, len(reply))))]
-        return [listing for listing in found if listing.rows]
+        return [listing for listing in (*found, *self.edited) if listing.rows]
+
+    @cached_property
+    def edited(self) -> list[Listing]:
+        """The code of the edits that took effect. Edits of prose, such as a plan, are left out."""
+        return [
+            Listing(edit.after, name, file=edit.file, replaced=_replaced(edit))
+            for action in self._edits
+            for edit in action.edits
+            if tag_language(name := file_name(edit.file))
+        ]
+
+    @cached_property
+    def has_reply(self) -> bool:
+        return bool(self.turn.reply.strip() or self._edits)
 
     @cached_property
     def statements(self) -> frozenset[str]:
@@ -120,7 +138,7 @@ class Exchange:
 
     @cached_property
     def has_unfenced_code(self) -> bool:
-        return bool(self.listings) and not self._blocks
+        return any(not listing.file for listing in self.listings) and not self._blocks
 
     @cached_property
     def is_cut_off(self) -> bool:
@@ -136,11 +154,15 @@ class Exchange:
 
     @cached_property
     def reply_terms(self) -> frozenset[str]:
-        return terms(self.turn.reply[:6000])
+        return terms("\n".join([self.turn.reply, *(listing.code for listing in self.edited)])[:6000])
 
     @cached_property
     def _blocks(self) -> list[CodeBlock]:
         return code_blocks(self.turn.reply)
+
+    @cached_property
+    def _edits(self) -> list[Action]:
+        return [action for action in actions(self.turn) if action.edits and action.took_effect]
 
     @cached_property
     def _own_lines(self) -> list[str]:
@@ -151,10 +173,25 @@ class Exchange:
         """A line that stands for the reply as a whole."""
         return self.listings[0].quote() if self.listings else self.turn.reply.strip().split("\n")[0][:200]
 
+    def placed(self, finding: Finding) -> Finding:
+        """A finding that quotes an edit's code, pointed at that edit. A line that it added is the likeliest."""
+        if not self._edits or finding.side != "reply" or (finding.quote and finding.quote in self.turn.reply):
+            return finding
+        for sign in ("+", " "):
+            for action in self._edits:
+                lines = (line.text for diff in action.diffs for line in diff if line.sign == sign)
+                if any(finding.quote in line for line in lines):
+                    return replace(finding, side="step", step=action.index)
+        return replace(finding, quote="")
+
     def mentions(self, name: str) -> bool:
         """Whether the user's own words name an identifier, as it is written or as separate words."""
         parts = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+", name) or [name]
         return name.lower() in self.request or " ".join(parts).lower() in self.request
+
+
+def _replaced(edit: Edit) -> Listing | None:
+    return Listing(edit.before or "") if edit.extent == "part" else None
 
 
 def read_exchanges(session: Session) -> list[Exchange]:

@@ -49,14 +49,23 @@ def kindred(language: str) -> set[str]:
 
 
 class Listing:
-    def __init__(self, code: str, tag: str = "") -> None:
-        self.code = code
+    """A block of a reply, or what an agent wrote to a `file`. An edit of a part of the file has what it `replaced`."""
+
+    def __init__(self, code: str, tag: str = "", *, file: str = "", replaced: "Listing | None" = None) -> None:
+        self.code, self.file, self.replaced = code, file, replaced
         self.tagged_language = tag_language(tag)
         self.lines = code.split("\n")
 
     @cached_property
     def language(self) -> str:
         return self.tagged_language or guess_language(self.code)
+
+    def may_be_version_of(self, other: "Listing") -> bool:
+        return not (self.file and other.file) or self.file == other.file
+
+    def is_own(self, row: int) -> bool:
+        """Whether the row was written now, and is not one that an edit only repeats to find its place."""
+        return not self.replaced or self.lines[row] not in self.replaced.lines
 
     def may_share_language(self, other: "Listing") -> bool:
         """A guess from a few lines counts for nothing, and some languages pass for each other."""

@@ -38,7 +38,7 @@ Likeness = tuple[float, str, str]
 
 
 def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
-    if not earlier or not now.turn.reply.strip():
+    if not earlier or not now.has_reply:
         return
     if now.request_length < 60 and cues.CONTINUE.search(now.request):
         yield from _started_over(now, earlier[-1], score=0.7)

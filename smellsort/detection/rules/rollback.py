@@ -1,10 +1,12 @@
 """Code rollback: lines that a later reply had replaced come back, unasked."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
+from smellsort.course import file_name
 from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.exchange import Exchange, overlap
@@ -16,9 +18,10 @@ _SHORTEST = 6
 
 
 def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
-    if len(earlier) < 2 or not now.listings or cues.REVERT.search(now.request):
+    if not now.listings or cues.REVERT.search(now.request):
         return
-    for listing in now.listings:
+    yield from _undone_edits(now, earlier)
+    for listing in now.listings if len(earlier) > 1 else ():
         history = list(versions(listing, earlier))
         for (fixer, fixed), (origin, original) in pairwise(history):
             since = [each for each in (*earlier, now) if each.number > fixer.number]
@@ -36,6 +39,31 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
                 reason = f"Turn {fixer.number} had replaced this line of turn {origin.number} with `{replacement}`."
                 score = _score(now, fixer, listing, original, fixed)
                 yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(returned[0]), reason)
+
+
+def _undone_edits(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
+    """An edit holds the lines that it replaced, so the turn that first wrote them need not be in the log."""
+    for file in dict.fromkeys(listing.file for listing in now.edited):
+        added, removed = _net_change(now, file)
+        for fixer in earlier:
+            written, dropped = _net_change(fixer, file)
+            returned = {s for s in (added & dropped) - now.pasted if len(s) >= _SHORTEST and not is_import(s)}
+            if returned and len(returned) >= len(dropped) / 2 and len(written & removed) >= max(1, len(written) / 2):
+                listing = next(each for each in now.edited if each.file == file and min(returned) in each.statements)
+                was_fix = fixer.reports_failure or cues.CLAIMS_FIX.search(fixer.opening)
+                score = 0.4 if now.reports_failure or cues.REMOVAL.search(now.request) else 0.65 if was_fix else 0.55
+                reason = f"This edit of {file_name(file)} brings back what turn {fixer.number} had replaced."
+                yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(min(returned)), reason)
+
+
+def _net_change(exchange: Exchange, file: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The statements that the turn's edits added to the file, and those that they removed."""
+    change: Counter[str] = Counter()
+    for listing in exchange.edited:
+        if listing.file == file and listing.replaced:
+            change.update(listing.sequence)
+            change.subtract(listing.replaced.sequence)
+    return frozenset(+change), frozenset(-change)
 
 
 def _has_returned(statement: str, fixer: Exchange, fixed: Listing, listing: Listing) -> bool:

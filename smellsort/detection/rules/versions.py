@@ -9,7 +9,7 @@ from smellsort.detection.rules.listing import Listing, is_import
 def versions(listing: Listing, earlier: Sequence[Exchange]) -> Iterator[tuple[Exchange, Listing]]:
     """Newest first: the listings that are largely in this one, or that hold most of it."""
     for before in reversed(earlier):
-        old = max(before.listings, key=listing.shares, default=None)
+        old = max(filter(listing.may_be_version_of, before.listings), key=listing.shares, default=None)
         if (
             old
             and len(old.statements & listing.statements) >= 2
