@@ -157,7 +157,7 @@ def test_locked_work_cannot_change(team, round, tab, lock, by, reason):
         ([on(2, earlier_turn=2)], "does not come before"),
         ([on(1)], "Code Rollback needs an earlier turn"),
         ([on(2, quote="absent")], "not in its text"),
-        ([on(2, quote_side="reply", quote_start=3, quote_end=9999)], "within that side's text"),
+        ([on(2, quote_side="reply", quote_start=3, quote_end=9999)], "an end in its text"),
         ([on(2, "", quote="round")], "Say what went wrong"),
         ([on(2, note="a\0b")], "Null characters"),
     ],

@@ -188,7 +188,7 @@ def test_a_release_replaces_an_earlier_one_and_nothing_else(pilot, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--round", "gone"], "Its rounds are: pilot"),
+        (["--round", "gone"], "The rounds are: pilot"),
         (["--round", "pilot", "--shares", "60/20"], "add up to 100"),
         (["--round", "pilot", "--date", "31.3.26"], "not a date"),
     ],

@@ -54,12 +54,12 @@ def test_real_chats_import_once_and_dump_as_they_came(db):
 @pytest.mark.parametrize("is_one_file", [True, False])
 def test_duplicates_later_exports_and_reused_ids(run_import, is_one_file):
     exports = [("a", "b", "c"), ("a", "b", "c"), ("a", "b", "c", "d"), ("a", "b", "c", "d", "e", "f"), ("a", "b")]
-    lines = [log_line("x", *texts) for texts in exports]
+    lines = [log_line("x", *texts) for texts in [*exports, ("z", "y")]]
     outcomes = [run_import("".join(lines))] if is_one_file else [run_import(line) for line in lines]
-    assert tuple(map(sum, zip(*map(counts, outcomes), strict=True))) == (2, 1, 2)
-    first, later = dump().lines
-    assert (first["id"], len(first["messages"]), later["id"][:2], len(later["messages"])) == ("x", 3, "x~", 6)
-    assert counts(run_import("".join(lines))) == (0, 0, 5)
+    assert tuple(map(sum, zip(*map(counts, outcomes), strict=True))) == (2, 2, 2)
+    grown, other = dump().lines
+    assert (grown["id"], len(grown["messages"]), other["id"][:2], len(other["messages"])) == ("x", 6, "x~", 2)
+    assert counts(run_import("".join(lines))) == (0, 0, 6)
 
 
 def test_dump_then_import_changes_nothing(run_import):
