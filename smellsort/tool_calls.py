@@ -33,7 +33,8 @@ _NEW_KEYS = ("new_string", "newString", "new_str", "replace", "new_source", "cod
 
 _REJECTED = re.compile(
     r"The user doesn't want to (?:proceed|take this action)|\[Request interrupted by user|The user denied this op"
-    r"|(?:Error: )?The user rejected permission|(?:\w+ ){0,2}(?:rejected|aborted) by user|Permission (?:to use|for this) .* denied"
+    r"|(?:Error: )?The user rejected permission|(?:\w+ ){0,2}(?:rejected|aborted) by user"
+    r"|Permission (?:to use|for this) .* denied"
 )
 _FAILED = re.compile(
     r"<tool_use_error>|apply_patch verification failed|The tool execution failed|Command failed with exit code"

@@ -102,6 +102,7 @@ def zip_members(stream: IO[bytes], budget: Budget) -> Iterator[tuple[str, Unpack
     if len(members) > limits.MAX_ARCHIVE_MEMBERS:
         raise InputError(f"The archive holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files.")
     Budget(stream.seek(0, io.SEEK_END)).spend(sum(member.file_size for member in members))
+    archive.filename = "archive.zip"  # zipfile.Path needs a name, and a stream may have none.
     root = zipfile.Path(archive)
     for member in members:
         if member.flag_bits & 1:

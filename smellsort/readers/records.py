@@ -67,7 +67,8 @@ class Log:
 
     @property
     def path(self) -> PurePath:
-        return PureWindowsPath(str(self.location or self.name))  # It takes both kinds of slash.
+        # It takes both kinds of slash.
+        return PureWindowsPath(self.location if isinstance(self.location, Path) else self.name)
 
 
 @dataclass(frozen=True)

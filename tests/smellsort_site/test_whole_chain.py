@@ -57,14 +57,14 @@ def invite(browser, owner, role, name):
     return sign_up(browser, owner.get_by_label("Invitation link").input_value(), name)
 
 
-def import_split_and_sample(owner, chats):
+def import_split_and_sample(owner, chats, count):
     go(owner, "Overview")
     inspect(owner, "overview-empty")
     link(owner, "Import chat logs")
     owner.get_by_label("Files").set_input_files(chats)
     press(owner, "Upload and preview")
     owner.get_by_role("button", name="Import", exact=True).click()
-    expect(owner.locator(".stats")).to_contain_text(f"Imported{len(chats.read_bytes().splitlines())}")
+    expect(owner.locator(".stats")).to_contain_text(f"Imported{count}")
     press(owner, "Find the coding sessions")
     expect(owner.get_by_role("button", name="Split again")).to_be_visible()
     link(owner, "Draw a sample")
@@ -145,6 +145,7 @@ def settle_for_the_first_annotator(expert):
     link(expert, "Start with the first")
     for _ in range(2):
         expert.wait_for_load_state()
+        inspect(expert, "chain-adjudication")
         with expert.expect_navigation():
             expert.keyboard.press("a")
             expert.keyboard.press("Enter")
@@ -174,7 +175,7 @@ def test_the_exported_files_hold_exactly_the_labels_that_were_clicked(browser, t
     annotators = {name: invite(browser, owner, "Annotator", name) for name in CLICKS}
     expert = invite(browser, owner, "Expert", "expert")
 
-    import_split_and_sample(owner, chats)
+    import_split_and_sample(owner, chats, len(chats.read_bytes().splitlines()))
     link(owner, "Start open coding")
     start_round(owner, "Notes")
     for page in annotators.values():

@@ -45,6 +45,8 @@ class ClaudePrompts(Transcript):
             self._settle_command(is_answered=False)
             name, arguments = (_tagged(text, f"command-{tag}") for tag in ("name", "args"))
             self.command = f"/{(name or _tagged(text, 'command-message')).lstrip('/')} {arguments}".strip()
+            if _LOCAL_COMMANDS.match(self.command):
+                self._settle_command(is_answered=False)
         elif _TOOL_TEXT.match(text):
             self.left_out["tool_messages"] += 1
             if (

@@ -1,9 +1,12 @@
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from smellsort.course import course
 from smellsort.readers.formats.openai import as_record
+from tests.agent_logs import LOGS
 from tests.smellsort.readers.files import lines, read
 from tests.smellsort.readers.test_containers import CONTAINERS
 
@@ -68,6 +71,7 @@ def assert_storable(saved):
     assert all(skip.where and skip.reason.encode() for skip in skips)
     for chat in chats:
         assert b"\\u0000" not in json.dumps(as_record(chat), ensure_ascii=False).encode().replace(b"\\\\", b"")
+        assert b"\0" not in "".join(part.text for turn in chat.turns for part in course(turn)).encode()
 
 
 @SEEDED
@@ -99,3 +103,27 @@ def test_no_shape_of_record_crashes_a_reader(records):
 def test_a_dump_reads_back_as_the_same_conversation(messages):
     chats, _ = read(lines({"messages": messages, "started_at": 1e9, "language": "French"}))
     assert read(lines(*map(as_record, chats))) == (chats, [])
+
+
+def places(value):
+    """Each container within a JSON value, with each of its keys."""
+    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+@pytest.mark.parametrize("name", LOGS)
+@settings(SEEDED, max_examples=60)
+@given(st.lists(VALUES, min_size=1, max_size=3), st.randoms(use_true_random=False))
+def test_no_change_to_an_agents_log_crashes_its_reader(name, values, random):
+    rows = LOGS[name].splitlines()
+    if name in ("aider", "specstory"):
+        for _ in values:
+            rows[random.randrange(len(rows))] = random.choice(rows)
+        assert_storable(b"\n".join(rows))
+        return
+    records = [json.loads(row) for row in rows]
+    for value in values:
+        container, key = random.choice(list(places(records)))
+        container[key] = json.loads(json.dumps(value))
+    assert_storable(lines(*records))
