@@ -3,6 +3,7 @@
 The baseline has no limits, so it runs in a child process that is ended after a while.
 """
 
+import json
 import multiprocessing
 import time
 
@@ -11,7 +12,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from smellsort.chat import Step, Turn
 from smellsort.rendering import render_message
+from smellsort.rendering.steps import CourseWriter
 
 BASELINE_SECONDS = 20
 FUNCTION = "def total(rows):\n    # Sum the prices.\n    return sum(row['price'] * 1.2 for row in rows)\n\n"
@@ -53,11 +56,27 @@ def usual_with_limit(text: str) -> str:
             return f"stopped after {BASELINE_SECONDS} s"
 
 
+def long_turn(count: int = 500) -> Turn:
+    """A quarter each of reads, edits of 20 lines, commands and searches, with 2 KB of result each."""
+    calls = [
+        ("Read", {"file_path": "/shop/cart.py"}),
+        ("Edit", {"file_path": "/shop/cart.py", "old_string": FUNCTION * 5, "new_string": FUNCTION.title() * 5}),
+        ("Bash", {"command": "pytest -q"}),
+        ("Grep", {"pattern": "total"}),
+    ]
+    steps = [(Step("call", name, json.dumps(given)), Step("result", "", FUNCTION * 22)) for name, given in calls]
+    return Turn(1, "Go on.", REPLY, tuple(step for number in range(count) for step in steps[number % 4]))
+
+
 def main() -> None:
     ours(REPLY)
     print(f"{'CPU ms':30}{'Smellsort':>10}  Baseline")
     for name, text in MESSAGES.items():
         print(f"{name:30}{ours(text) * 1000:10.0f}  {usual_with_limit(text)}", flush=True)
+    turn, start = long_turn(), time.process_time()
+    CourseWriter({}).html(turn)
+    spent, fenced = time.process_time() - start, (f"```python\n{step.content}\n```\n" for step in turn.steps)
+    print(f"{'a turn of 500 steps':30}{spent * 1000:10.0f}  {usual_with_limit(''.join(fenced))}")
 
 
 if __name__ == "__main__":

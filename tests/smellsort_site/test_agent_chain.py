@@ -62,7 +62,7 @@ def mark_the_edit(page, session):
 
 def test_marked_steps_reach_the_release_and_leave_with_their_source(browser, team, tmp_path):
     owner = browser.page(team.owner, team.url("overview"))
-    annotators = [chain.invite(browser, owner, "Annotator", name) for name in chain.CLICKS]
+    annotators = [browser.page(member, team.url("my-work")) for member in (team.annotator, team.second_annotator)]
     expert = browser.page(team.expert, team.url("overview"))
     (logs := tmp_path / "logs.jsonl").write_bytes(b"".join(agents_log(key).saved for key in "abc"))
     chain.import_split_and_sample(owner, logs, count=3)
@@ -90,7 +90,7 @@ def test_marked_steps_reach_the_release_and_leave_with_their_source(browser, tea
         names = [name for name in files.namelist() if name.startswith(table) and name.endswith(".jsonl")]
         return [json.loads(line) for name in names for line in files.read(name).splitlines()]
 
-    actions = {row["conversation_id"]: row["turns"][0]["actions"] for row in rows("sessions")}
+    actions = {row["conversation_id"]: row["turns"][0]["actions"] for row in rows("tables/sessions")}
     marked = [row for row in rows("data/") if row["labels"]]
     assert sorted((row["conversation_id"], row["turn"]) for row in marked) == [("a", 1), ("b", 1), ("c", 1)]
     for row in marked:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from smellsort.chat import Conversation, Edit, Step
-from smellsort.readers.formats.claude_prompts import ClaudePrompts
+from smellsort.readers.formats.claude_prompts import ClaudePrompts, is_tool_text
 from smellsort.readers.json_records import line_records
 from smellsort.readers.messages import block_messages, plain_text
 from smellsort.readers.records import Fields, Format, Location, Log, Record, fields, first_text, objects
@@ -112,15 +112,20 @@ class ClaudeCode(ClaudePrompts):
         if operation == "enqueue":
             self.queue.append(_Queued(text))
         elif operation == "popAll":  # The person took the queue back to edit it.
-            self.left_out["unsent_messages"] += sum(not entry.is_taken for entry in self.queue)
+            self.left_out["unsent_messages"] += self._unsent()
             self.queue.clear()
         elif self.queue:
             texts = [entry.text for entry in self.queue]
-            entry = self.queue.pop(texts.index(text) if text in texts else 0)
+            # What a person typed goes ahead of the tool's own notifications.
+            first = next((place for place, each in enumerate(texts) if not is_tool_text(each)), 0)
+            entry = self.queue.pop(texts.index(text) if text in texts else first)
             # A dequeued message follows as a line of its own. A removed one went straight to the model.
             if operation == "remove" and not entry.is_taken:
                 self.take_user_text(entry.text)
                 self.just_taken.append(entry.text)
+
+    def _unsent(self) -> int:
+        return sum(not (entry.is_taken or is_tool_text(entry.text)) for entry in self.queue)
 
     def _take_attachment(self, attachment: Fields) -> None:
         if attachment.get("type") == "queued_command" and attachment.get("commandMode", "prompt") == "prompt":
@@ -161,7 +166,7 @@ class ClaudeCode(ClaudePrompts):
 
     def finish(self) -> None:
         super().finish()
-        self.left_out["unsent_messages"] += sum(not entry.is_taken for entry in self.queue)
+        self.left_out["unsent_messages"] += self._unsent()
         if self.nested and not self.parts:
             self.is_subagent = True
             return

@@ -20,11 +20,12 @@ _ADDED_CONTEXT = re.compile(
 )
 _COMMAND = re.compile(r"\s*<command-(?:name|message|args)>")
 _LOCAL_COMMANDS = re.compile(
-    r"/(?:add-dir|agents|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login"
+    r"/(?:add-dir|agents|clear|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login"
     r"|logout|mcp|memory|model|permissions|plugins?|quit|rename|resume|rewind|skills|status|tasks|theme|usage)(?:\s|$)"
+    r"|/compact\s*$"
 )
 # These print a line of their own, and send their argument to the model as well.
-_PASS_ON = ("/plan ", "/goal ")
+_PASS_ON = ("/plan ", "/goal ", "/compact ")
 _USER_SAID = re.compile(r"(?<=the user said:)\s|(?<=reason for the rejection:)\s")
 _AFTER_WORDS = re.compile(r"\s*(?:<system-reminder>|\nNote: The user's next message may contain)")
 
@@ -47,7 +48,7 @@ class ClaudePrompts(Transcript):
             self.command = f"/{(name or _tagged(text, 'command-message')).lstrip('/')} {arguments}".strip()
             if _LOCAL_COMMANDS.match(self.command):
                 self._settle_command(is_answered=False)
-        elif _TOOL_TEXT.match(text):
+        elif is_tool_text(text):
             self.left_out["tool_messages"] += 1
             if (
                 self.command
@@ -91,6 +92,10 @@ class ClaudePrompts(Transcript):
             self.say("user", command)
         elif command:
             self.left_out["local_commands"] += 1
+
+
+def is_tool_text(text: str) -> bool:
+    return bool(_TOOL_TEXT.match(text))
 
 
 def _tagged(text: str, tag: str) -> str:

@@ -76,6 +76,7 @@ def test_words_typed_on_a_rejection_are_the_next_prompt():
             .queues("remove")
             .line("attachment", attachment={"type": "queued_command", "prompt": "Wait."})
         ),
+        lambda log: log.queues("enqueue", "<task-notification>").queues("enqueue", "Wait.").queues("remove"),
         lambda log: log.queues("enqueue", "/model").queues("remove").user("Wait."),
     ],
 )
