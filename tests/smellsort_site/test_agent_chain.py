@@ -104,7 +104,8 @@ def test_marked_steps_reach_the_release_and_leave_with_their_source(browser, tea
     assert Exported(tmp_path / "public", "--public", rounds=["Main round"]).holding(CHECK) == []
 
     go(owner, "Conversations")
-    owner.locator("main tbody a").first.click()
+    link(owner, "Fix the failing")
+    owner.wait_for_load_state()
     keys(owner, "h")
     expect(owner.get_by_role("dialog")).to_contain_text(CHECK)
     inspect(owner, "agent-file-history")
