@@ -107,15 +107,18 @@ def detect_each(
     detector: Detector,
     items: Iterable[tuple[Item, Session]],
     client: ModelClient | None,
-    on_wait: Callable[[], object] | None = None,
+    report: Callable[..., object] = dict,
 ) -> Iterator[tuple[Item, Detection]]:
-    """With a model's client, several at once and in the order in which they finish."""
+    """With a model's client, several at once and in the order in which they finish. `report` gets a `message`."""
     if client is None:
         yield from ((item, detect_covered(detector, session)) for item, session in items)
         return
     workers = client.endpoint.concurrency
     for (item, session), outcome in map_concurrently(
-        lambda pair: detect_covered(detector, pair[1]), items, workers=workers, on_wait=on_wait
+        lambda pair: detect_covered(detector, pair[1]),
+        items,
+        workers=workers,
+        on_wait=lambda: report(message=client.connection.wait_reason),
     ):
         if isinstance(outcome, CallError):
             yield item, Detection({}, failures={turn.number: str(outcome) for turn in session.turns})

@@ -10,7 +10,8 @@ from django.db import close_old_connections, connection
 
 from workspace.jobs.broker import TASK_NAME, announce, celery_app
 from workspace.jobs.run import run_job
-from workspace.jobs.workers import check_in, unclaimed_job_ids
+from workspace.jobs.workers import check_in, start_thread, unclaimed_job_ids
+from workspace.models import Sending
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +21,10 @@ app = celery_app()
 @app.task(name=TASK_NAME)
 def run_job_task(job_id: int) -> None:
     close_old_connections()
-    run_job(job_id)
+    if Sending.objects.filter(job=job_id).exists():
+        start_thread(job_id)  # It mostly waits for a model, and must not keep this process from other jobs.
+    else:
+        run_job(job_id)
 
 
 def sweep() -> None:

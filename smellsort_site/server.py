@@ -9,8 +9,8 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from smellsort.errors import RefusedError
-
-MAX_UPLOAD_BYTES = 32 * 1024**3
+from smellsort_site.body_limits import LARGEST
+from smellsort_site.request_parser import LimitingChannel
 
 
 def create_server(host: str, port: int) -> tuple[Any, int]:
@@ -24,10 +24,11 @@ def create_server(host: str, port: int) -> tuple[Any, int]:
         sockets=[listener],
         threads=settings.SERVER_THREADS,
         connection_limit=500,
-        max_request_body_size=MAX_UPLOAD_BYTES,
+        max_request_body_size=LARGEST + 1,
         ident="smellsort",
         **options,
     )
+    server.channel_class = LimitingChannel
     # What start-up loaded stays for good, so the collector need not walk it again during requests.
     gc.freeze()
     return server, listener.getsockname()[1]

@@ -45,7 +45,7 @@ class SmellsortCommand(BaseCommand):
             # The reader, such as `head`, has what it wanted. Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (DatabaseError, OSError) as error:
-            raise CommandError(describe_outage(error)) from error
+            raise CommandError(describe_outage(error, for_operator=True)) from error
 
     def run_from_argv(self, argv: list[str]) -> None:
         self._called_from_command_line = True

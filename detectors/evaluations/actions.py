@@ -8,6 +8,7 @@ from detectors.models import Evaluation
 from smellsort.detection import DetectorProfile
 from smellsort.detection.gold import refuse_if_trained_on
 from smellsort.detection.predictions import read_predictions
+from smellsort.detection.protocol import THRESHOLD
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from smellsort.ranges import SEED
@@ -56,7 +57,9 @@ def start_evaluation(
     return evaluation
 
 
-def evaluate_predictions(*, evaluation: Evaluation, content: bytes, name: str, was_trained: bool = False) -> Evaluation:
+def evaluate_predictions(
+    *, evaluation: Evaluation, content: bytes, name: str, was_trained: bool = False, threshold: float | None = None
+) -> Evaluation:
     """`was_trained` says that whatever made the file was trained on this release's training and validation splits."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB.")
@@ -65,11 +68,15 @@ def evaluate_predictions(*, evaluation: Evaluation, content: bytes, name: str, w
     seen = (each for each in gold_sessions(evaluation.release) if each.split != "test") if was_trained else ()
     trained_on = frozenset(each.session.conversation_id for each in seen)
     refuse_if_trained_on(name, trained_on, gold)
-    predictions = read_predictions(content, name, [each.session for each in gold], codebook)
+    predictions = read_predictions(content, name, [each.session for each in gold], codebook, threshold)
     not_named = {
         code.key: "The file has no row for it." for code in codebook.labels if code.key not in predictions.codes
     }
-    settings = {"rows_about_other_turns": predictions.outside}
+    settings = {
+        "rows_about_other_turns": predictions.outside,
+        "rows_under_threshold": sum(len(each.doubts) for each in predictions.detections.values()),
+        "threshold": THRESHOLD if threshold is None else threshold,
+    }
     profile = DetectorProfile("predictions", "", predictions.codes, True, not_named, trained_on, settings)
     # A file does not say whether its maker saw later turns.
     evaluation.profile = described(profile, codebook) | {"sees_later_turns": None, "reads_steps": None}
@@ -83,6 +90,8 @@ def evaluate_predictions(*, evaluation: Evaluation, content: bytes, name: str, w
 def delete_evaluation(*, actor: Member, evaluation: Evaluation) -> None:
     if evaluation.job and evaluation.job.is_active:
         raise RefusedError("This evaluation is under way. Cancel it first.")
+    if evaluation.calls_a_model and not actor.is_owner:
+        raise RefusedError("A model was paid for this evaluation, so only an owner can delete it.")
     summary = f"Deleted the evaluation of {evaluation} on “{evaluation.release}”"
     record(project=evaluation.project, actor=actor, action="detector.evaluation_deleted", summary=summary)
     evaluation.delete()

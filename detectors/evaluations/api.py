@@ -52,6 +52,7 @@ class PredictionsSerializer(serializers.Serializer):
     split = serializers.ChoiceField(Evaluation.Split.choices, default=Evaluation.Split.TEST)
     file = serializers.FileField()
     was_trained = serializers.BooleanField(default=False, help_text="Its detector was trained on this release.")
+    threshold = serializers.FloatField(required=False, help_text="The least score of a finding. 0.5 by default.")
 
 
 class MistakeSerializer(serializers.ModelSerializer):
@@ -129,6 +130,7 @@ class EvaluationOfFile(EvaluationApi):
             content=data["file"].read(actions.MAX_FILE_BYTES + 1),
             name=data["file"].name,
             was_trained=data["was_trained"],
+            threshold=data.get("threshold"),
         )
         return self.show(evaluation, status.HTTP_201_CREATED)
 

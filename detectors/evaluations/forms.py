@@ -61,7 +61,8 @@ class PredictionsForm(EvaluationForm):
             "that it lists.",
         )
         was_trained = forms.BooleanField(label="Its detector was trained on this release", required=False)
-        return {"split": _split_field(), "file": file, "was_trained": was_trained}
+        threshold = forms.FloatField(required=False, help_text="The least score of a finding. 0.5 by default.")
+        return {"split": _split_field(), "file": file, "threshold": threshold, "was_trained": was_trained}
 
     def evaluation(self) -> Evaluation:
         return Evaluation(project=self.member.project, **{key: self.cleaned_data[key] for key in ("release", "split")})

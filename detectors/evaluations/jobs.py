@@ -9,7 +9,7 @@ from smellsort.detection import Detection, DetectorProfile
 from smellsort.detection.gold import GoldSession
 from smellsort.errors import RefusedError
 from taxonomy.versions.queries import codebook_of
-from workspace.jobs.run import JobRun, job_kind
+from workspace.jobs.run import JobRun, gaps, job_kind
 
 
 @job_kind(JOB)
@@ -23,7 +23,9 @@ def run_evaluation(job: JobRun) -> dict[str, Any]:
     save = score(evaluation, gold, detections)
     with job.batch():
         save()
-    return {"evaluation": evaluation.pk}
+    failures = [reason for each in detections.values() for reason in each.failures.values()]
+    turns = sum(len(each.session.turns) for each in gold)
+    return {"evaluation": evaluation.pk} | gaps(len(failures), turns, "turn", "".join(failures[:1]))
 
 
 def _detect(job: JobRun, evaluation: Evaluation, gold: list[GoldSession]) -> dict[str, Detection]:

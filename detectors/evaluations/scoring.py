@@ -18,6 +18,7 @@ from smellsort.errors import RefusedError
 from smellsort.evidence import step_fields
 from taxonomy.versions.queries import codebook_of
 
+_NOT_JUDGED = "The detector did not judge this turn for this code."
 NO_HEADLINE = (
     "No headline score: none of these sessions was both drawn at random and labelled without suggestions, so these "
     "figures describe the labelled sessions only."
@@ -77,7 +78,7 @@ def _row(evaluation: Evaluation, mistake: statistics.Mistake, turns: Mapping[tup
         is_headline=gold.is_headline,
         earlier_turn=earlier,
         quote=storable(quote),
-        reason=storable(found.reason) if found else "",
+        reason=storable(found.reason) if found else "" if mistake.was_judged else _NOT_JUDGED,
         **step_fields(found) if found else {},
     )
 
@@ -119,7 +120,7 @@ def as_document(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:
-    """F1 of both, and the first minus the second, on the turns that both judged; on headline sessions if any."""
+    """F1 of both, and the first minus the second, on the sessions that they share; on headline sessions if any."""
     if first.release_id != second.release_id or not (first.finished_at and second.finished_at):
         raise RefusedError("Only finished evaluations against the same release can be compared.")
     shared = [each for each in gold_for(first) if each.session.id in second.answers]
@@ -132,6 +133,7 @@ def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:
         "first": str(first),
         "second": str(second),
         "is_headline": bool(headline),
+        "failed": first.result["failed"] + second.result["failed"],
         "sessions": len(headline or shared),
         "codes": [{"key": code.key, "name": code.name} | by_code[code.key].as_json() for code in labels],
         "micro": micro.as_json(),

@@ -40,13 +40,12 @@ def evaluation_create_llm(request: HttpRequest, member: Member) -> HttpResponse:
 def evaluation_create_file(request: HttpRequest, member: Member) -> HttpResponse:
     form = forms.PredictionsForm(member, **posted(request))
     if form.is_valid():
-        file, was_trained = form.cleaned_data["file"], form.cleaned_data["was_trained"]
+        file = form.cleaned_data["file"]
+        options = {name: form.cleaned_data[name] for name in ("was_trained", "threshold")}
         with errors_shown_on(form):
             content = file.read(actions.MAX_FILE_BYTES + 1)
             return _to(
-                actions.evaluate_predictions(
-                    evaluation=form.evaluation(), content=content, name=file.name, was_trained=was_trained
-                )
+                actions.evaluate_predictions(evaluation=form.evaluation(), content=content, name=file.name, **options)
             )
     return render(request, _CREATE, {"form": form, "tab": "file"})
 
@@ -76,7 +75,7 @@ def evaluation_file(request: HttpRequest, member: Member, pk: int, extension: st
     evaluation = _finished(member, pk)
     if extension == "csv":
         return download(csv_bytes(*tables.spreadsheet(evaluation)), f"evaluation-{pk}.csv")
-    if extension == "jsonl":
+    if extension == "jsonl" and member.is_owner:
         return download(reply_lines([evaluation.job] if evaluation.job else []), f"judge-{pk}.jsonl")
     if extension != "tex":
         raise Http404

@@ -12,6 +12,7 @@ from annotator.models import Round
 from detectors.models import Run
 from detectors.prevalence import units
 from detectors.prevalence.units import BY_TURN, GROUPINGS, Observations
+from detectors.runs.queries import totals
 from ingest.explore.filters import Filters, filtered_sessions
 from ingest.models import Sample
 from smellsort.detection.evaluation import fields_as_json
@@ -71,7 +72,8 @@ class Table:
         bases = {f"the detector {run}": run, f"the labels of “{round}”": round}
         basis = ", corrected by ".join(words for words, is_used in bases.items() if is_used)
         by = GROUPINGS[self.question.by].lower()
-        return f"Share of {self.question.unit}s with each smell, by {by}, from {basis}, with 95% intervals."
+        caption = f"Share of {self.question.unit}s with each smell, by {by}, from {basis}, with 95% intervals."
+        return caption + (" Some turns went unscored." if run and run.job and run.job.has_gaps else "")
 
     def as_json(self) -> dict[str, Any]:
         head = {"caption": self.caption, "sessions": self.sessions, "warnings": self.warnings}
@@ -96,6 +98,11 @@ def prevalence_table(question: Question, viewer: Viewer) -> Table:
     _check(question)
     names = _code_names(question)
     codes, warnings = list(names), _label_warnings(round) if round else []
+    if run and (counts := totals(run))["failed"]:
+        warnings.append(
+            f"Failed calls left {counts['failed']:,} of the run's {counted(counts['turns'], 'turn')} unscored. They "
+            "are left out, and may differ from the rest. Retry them on the run's page."
+        )
     observed = units.detected(run, codes) if run else {}
     labels = units.labelled(round, viewer, codes) if round else {}
     if question.unit == "session":

@@ -15,7 +15,7 @@ from smellsort.detection import Detection
 from smellsort.encoding import storable
 from smellsort.errors import RefusedError
 from smellsort.evidence import step_fields
-from workspace.jobs.run import JobRun, job_kind
+from workspace.jobs.run import JobRun, gaps, job_kind
 
 PART = "detectors.run_part"
 SESSIONS_A_PART = 2000
@@ -35,9 +35,12 @@ def run_detector(job: JobRun) -> dict[str, Any]:
                 pass
         starts = job.checkpoint["starts"]
         job.fan_out(PART, [{"run": run.pk, "start": a, "stop": b} for a, b in pairwise(starts)])
+    counts = totals(run)
+    reason = run.sessions.exclude(failure="").values_list("failure", flat=True).first()
+    unscored = gaps(counts["failed"], counts["turns"], "turn", reason or "")
     with job.batch():
-        Run.objects.filter(pk=run.pk).update(finished_at=timezone.now())
-    return totals(run) | {"findings": run.findings.filter(is_doubt=False).count()}
+        Run.objects.filter(pk=run.pk).update(finished_at=None if unscored.get("all_failed") else timezone.now())
+    return counts | unscored | {"findings": run.findings.filter(is_doubt=False).count()}
 
 
 @job_kind(PART)
@@ -55,10 +58,11 @@ def _run_of(job: JobRun) -> Run:
 
 
 def _judge(job: JobRun, run: Run, sessions: QuerySet[Session]) -> None:
-    """The stored sessions are the checkpoint."""
+    """The stored sessions are the checkpoint. One in which a call failed is judged again."""
     client = client_for_job(run, job.job)
     detector = detector_for(run, client)
-    waiting = list(sessions.exclude(pk__in=run.sessions.values("session")).order_by("pk").values_list("pk", flat=True))
+    scored = run.sessions.filter(failed=0).values("session")
+    waiting = list(sessions.exclude(pk__in=scored).order_by("pk").values_list("pk", flat=True))
     total = sessions.count()
     job.progress(done=total - len(waiting), total=total)
     held: list[tuple[Session, Detection]] = []
@@ -78,6 +82,9 @@ def _store(job: JobRun, run: Run, judged: Sequence[tuple[Session, Detection]]) -
     with job.batch(done=job.job.done + len(judged)):
         # A session may have been split anew, or its source withdrawn, while it was being judged.
         left = set(sessions_of(run).filter(pk__in=[session.pk for session, _ in judged]).values_list("pk", flat=True))
+        if run.calls_a_model:
+            run.sessions.filter(session__in=left).delete()
+            run.findings.filter(session__in=left).delete()
         JudgedSession.objects.bulk_create([row for row in sessions if row.session_id in left], ignore_conflicts=True)
         StoredFinding.objects.bulk_create([row for row in findings if row.session_id in left], ignore_conflicts=True)
 

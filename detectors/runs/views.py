@@ -62,7 +62,6 @@ def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "run": run,
         "codes": queries.code_counts(run),
         "totals": queries.totals(run),
-        "failure": run.sessions.exclude(failure="").values_list("failure", flat=True).first(),
         "sending": sendings(member.project).filter(job=run.job).first(),
         "page": page,
         "rows": [(finding, names.get(finding.code, finding.code)) for finding in page.rows],

@@ -12,7 +12,7 @@ from smellsort.chat import Turn
 from smellsort.languages import human_language
 from smellsort.llm import CallError, map_concurrently
 from workspace.endpoints.clients import JobModels
-from workspace.jobs.run import JobRun, job_kind
+from workspace.jobs.run import JobRun, gaps, job_kind
 
 PART_JOB = "ingest.split_part"
 PART_SIZE = 2000
@@ -40,7 +40,8 @@ def run_part(run: JobRun) -> dict[str, Any]:
         splits = [_split_locally(*loaded) for loaded in batch]
         languages = _missing_languages(batch)
         with run.batch(done=run.job.done + len(batch), total=run.params["size"]):
-            _advance(run, batch, len(store_splits(splits)))
+            stored = len(store_splits(splits))
+            run.checkpoint.update(after=batch[-1][0].pk, split=run.checkpoint.get("split", 0) + stored)
             for language, ids in languages.items():
                 Conversation.objects.filter(pk__in=ids).update(language=language)
     return {"split": run.checkpoint.get("split", 0)}
@@ -48,7 +49,10 @@ def run_part(run: JobRun) -> dict[str, Any]:
 
 @job_kind(MODEL_JOB)
 def run_model_split(run: JobRun) -> dict[str, Any]:
-    """Each answer is stored as it comes, so a job that stops at its cap keeps what it paid for."""
+    """Each answer is stored as it comes, so a job that stops at its cap keeps what it paid for.
+
+    A conversation that has its answer no longer awaits one, so each start takes up all the rest.
+    """
     from smellsort.disentangle.llm import split_with_model
 
     model, state = run.params["model"], run.checkpoint
@@ -56,30 +60,26 @@ def run_model_split(run: JobRun) -> dict[str, Any]:
     planned = awaiting_model(run.project, model=model, only_unsure=run.params["only_unsure"]).filter(
         pk__lte=run.params["last"], source__in=run.params["sources"]
     )
-    run.progress(total=run.job.total or planned.count())
-    for batch in in_batches(planned, after=state.get("after", 0)):
-        failures = []
+    done = state.get("split", 0)
+    run.progress(done=done, total=done + planned.count())
+    failures = []
+    for batch in in_batches(planned, after=0):
         for (conversation, turns), found in map_concurrently(
             lambda loaded: split_with_model(loaded[1], client),
             batch,
             workers=client.endpoint.concurrency,
-            on_wait=run.progress,
+            on_wait=lambda: run.progress(message=client.connection.wait_reason),
         ):
             if isinstance(found, CallError):
                 failures.append((conversation.pk, {"conversation_id": conversation.key, "reason": str(found)}))
+                run.progress(done=state.get("split", 0) + len(failures))
                 continue
             new = NewSplit(conversation, _doubted(found, turns), Split.Method.LLM, conversation.split.revision, model)
-            with run.batch(done=run.job.done + 1):
+            with run.batch(done=state.get("split", 0) + len(failures) + 1):
                 state["split"] = state.get("split", 0) + len(store_splits([new]))
-        with run.batch(done=run.job.done + len(failures)):
-            _advance(run, batch, 0)
-            state["failed"] = state.get("failed", 0) + len(failures)
-            state["skipped"] = [*state.get("skipped", []), *(why for _, why in sorted(failures))][:_LISTED_FAILURES]
-    return {"split": state.get("split", 0), "failed": state.get("failed", 0), "skipped": state.get("skipped", [])}
-
-
-def _advance(run: JobRun, batch: list[Loaded], stored: int) -> None:
-    run.checkpoint.update(after=batch[-1][0].pk, split=run.checkpoint.get("split", 0) + stored)
+    split, skipped = state.get("split", 0), [why for _, why in sorted(failures)][:_LISTED_FAILURES]
+    reason = skipped[0]["reason"] if skipped else ""
+    return {"split": split, "skipped": skipped, **gaps(len(failures), split + len(failures), "conversation", reason)}
 
 
 def _split_locally(conversation: Conversation, turns: list[Turn]) -> NewSplit:

@@ -3,7 +3,7 @@ from dataclasses import replace
 from typing import Any
 
 from ingest.explore.indexing import request_indexing
-from simulation.models import Run
+from simulation.models import Outcome, Run
 from simulation.runs.actions import KIND
 from simulation.runs.planning import sandbox_for
 from simulation.runs.queries import open_cases, runs
@@ -16,7 +16,7 @@ from smellsort.errors import RefusedError
 from smellsort.llm import CallError, map_concurrently
 from smellsort.plurals import counted
 from workspace.endpoints.clients import JobModels
-from workspace.jobs.run import JobRun, job_kind
+from workspace.jobs.run import JobRun, gaps, job_kind
 
 
 @job_kind(KIND)
@@ -42,7 +42,7 @@ def simulate(job: JobRun) -> dict[str, Any]:
         lambda item: play(item[0].track, item[1], item[2], stages[item[0]]),
         work,
         workers=workers,
-        on_wait=lambda: job.progress(message=counted(models.budget.calls, "call")),
+        on_wait=lambda: job.progress(message=models.wait_reason or counted(models.budget.calls, "call")),
     )
     with closing(attempts):
         for (run, _, _), attempt in attempts:
@@ -51,7 +51,11 @@ def simulate(job: JobRun) -> dict[str, Any]:
             with job.batch(done=job.job.done + 1):
                 transcripts.store(run, attempt, transcript)
     request_indexing(project=job.project)
-    return {"runs": [run.pk for run in chosen], "calls": models.budget.calls, "tokens": models.budget.tokens}
+    outcomes = Outcome.objects.filter(run__in=chosen)
+    unscored = outcomes.filter(state=Outcome.State.UNSCORED)
+    spent = {"calls": models.budget.calls, "tokens": models.budget.tokens}
+    reason = unscored.values_list("note", flat=True).first() or ""
+    return {"runs": [run.pk for run in chosen], **spent, **gaps(unscored.count(), outcomes.count(), "task", reason)}
 
 
 def _stage(run: Run, models: JobModels, sandbox: Sandbox | None) -> Stage:

@@ -52,17 +52,18 @@ class Evaluation:
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
-    """A false alarm has the finding; a miss has none."""
+    """A false alarm has the finding; a miss has none, and may not have been judged at all."""
 
     gold: GoldSession
     turn: int
     code: str
     finding: Finding | None
+    was_judged: bool = True
 
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """The F1 of two detectors on the turns that both judged."""
+    """The F1 of two detectors."""
 
     support: int
     first: Estimate
@@ -100,20 +101,26 @@ def mistakes(gold: Sequence[GoldSession], detections: Detections) -> Iterator[Mi
         for cell, outcome in sorted(outcomes.items()):
             if outcome in (_FALSE_ALARM, _MISS):
                 yield Mistake(each, *cell, found.get(cell))
+            elif outcome == _UNSCORED_YES:
+                yield Mistake(each, *cell, None, was_judged=False)
 
 
 def compare(
     gold: Sequence[GoldSession], first: Detections, second: Detections, codes: Sequence[str]
 ) -> tuple[dict[str, Difference], Difference]:
-    """For each code, and pooled. Both meet the same resamples, so what they share cancels out."""
+    """For each code on the turns that both judged, and pooled as in `evaluate`. Both meet the same resamples."""
     ours, theirs = _outcomes(gold, first), _outcomes(gold, second)
+    clusters = [each.family for each in gold]
+
+    def tally() -> Floats:
+        return np.concatenate([_tally(gold, codes, ours), _tally(gold, codes, theirs)], axis=2)
+
+    pooled = _difference(tally().sum(axis=1), clusters)
     for one, other in zip(ours, theirs, strict=True):
         for cell in [cell for cell in one if max(one[cell], other[cell]) >= _UNSCORED_YES]:
             del one[cell], other[cell]
-    tally = np.concatenate([_tally(gold, codes, ours), _tally(gold, codes, theirs)], axis=2)
-    clusters = [each.family for each in gold]
-    by_code = {code: _difference(tally[:, place], clusters) for place, code in enumerate(codes)}
-    return by_code, _difference(tally.sum(axis=1), clusters)
+    shared = tally()
+    return {code: _difference(shared[:, place], clusters) for place, code in enumerate(codes)}, pooled
 
 
 def _outcomes(gold: Sequence[GoldSession], detections: Detections) -> list[dict[tuple[int, str], int]]:
@@ -177,11 +184,11 @@ def _figures(totals: Floats, is_pooled: bool) -> Floats:
 
 def _difference(rows: Floats, clusters: Sequence[str]) -> Difference:
     def figures(totals: Floats) -> Floats:
-        first, second = (_figures(half, is_pooled=False)[:, 2] for half in (totals[:, :6], totals[:, 6:]))
+        first, second = (_figures(half, is_pooled=True)[:, 2] for half in (totals[:, :6], totals[:, 6:]))
         return np.column_stack([first, second, first - second])
 
     reason = "The turns that both judged have no such smell."
     if not rows.any():
         return Difference(0, *[Estimate.undefined("There is no turn that both judged.")] * 3)
-    support = int(rows[:, [_HIT, _MISS]].sum())
+    support = int(rows[:, [_HIT, _MISS, _UNSCORED_YES]].sum())
     return Difference(support, *cluster_bootstrap(rows, figures, clusters=clusters, undefined=reason))

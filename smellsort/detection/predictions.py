@@ -11,7 +11,7 @@ from typing import Any
 
 from smellsort.chat import Session
 from smellsort.codebook import Codebook, make_key
-from smellsort.detection.protocol import Detection, Finding
+from smellsort.detection.protocol import THRESHOLD, Detection, Finding, strongest_by_threshold
 from smellsort.encoding import storable, text_of
 from smellsort.errors import InputError
 from smellsort.tables import Column, read_table
@@ -37,9 +37,11 @@ class Predictions:
     outside: int
 
 
-def read_predictions(content: bytes, name: str, sessions: Sequence[Session], codebook: Codebook) -> Predictions:
+def read_predictions(
+    content: bytes, name: str, sessions: Sequence[Session], codebook: Codebook, threshold: float | None = None
+) -> Predictions:
     """A file with `__none__` rows judged the turns that it lists, for every code. A file of findings alone is taken to
-    have judged every turn, for the codes that it names.
+    have judged every turn, for the codes that it names. A row whose score is under the threshold is a doubt.
     """
     keys = {alias: code.key for code in codebook.labels for alias in (make_key(code.name), make_key(code.key))}
     listed: dict[tuple[str, int], list[Finding]] = defaultdict(list)
@@ -48,20 +50,33 @@ def read_predictions(content: bytes, name: str, sessions: Sequence[Session], cod
         conversation_id, turn, finding = _prediction(record, keys, f"{name}, {where}")
         listed[conversation_id, turn] += [finding] if finding else []
         lists_clean_turns |= finding is None
+    threshold = _threshold(threshold, [each.score for rows in listed.values() for each in rows], name)
     named = {finding.code for findings in listed.values() for finding in findings}
     codes = tuple(code.key for code in codebook.labels if lists_clean_turns or code.key in named)
     detections, used = {}, set()
     for session in sessions:
         places = [(_composed(session.conversation_id), turn.number) for turn in session.turns]
         judged = {place[1]: frozenset(codes) for place in places if place in listed or not lists_clean_turns}
-        findings = {(each.turn, each.code): each for place in places for each in listed.get(place, ())}
-        detections[session.id] = Detection(judged, tuple(findings.values()))
+        found = (each for place in places for each in listed.get(place, ()))
+        findings, doubts = strongest_by_threshold(found, threshold)
+        detections[session.id] = Detection(judged, findings, doubts=doubts)
         used.update(places)
     if not listed:
         raise InputError(f"{name} holds no predictions.")
     if {place[0] for place in listed}.isdisjoint(_composed(session.conversation_id) for session in sessions):
         raise InputError(f"None of the conversations in {name}, such as “{next(iter(listed))[0]}”, is in the release.")
     return Predictions(detections, codes, sum(len(rows) or 1 for place, rows in listed.items() if place not in used))
+
+
+def _threshold(given: float | None, scores: Sequence[float], name: str) -> float:
+    if given is None and not all(0 <= score <= 1 for score in scores):
+        raise InputError(
+            f"The scores in {name} run from {min(scores):g} to {max(scores):g}, not from 0 to 1. "
+            "Give the least score of a finding as the threshold (--threshold)."
+        )
+    if given is not None and not math.isfinite(given):
+        raise InputError("The threshold must be a number.")
+    return THRESHOLD if given is None else given
 
 
 def _composed(conversation_id: str) -> str:

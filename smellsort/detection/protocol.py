@@ -1,6 +1,6 @@
 """What a detector is given and what it answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -12,6 +12,9 @@ from smellsort.evidence import QuoteSide
 
 if TYPE_CHECKING:
     from smellsort.llm import ModelClient
+
+# A lower score is a doubt, and no finding.
+THRESHOLD = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,3 +103,12 @@ def detect_covered(detector: Detector, session: Session) -> Detection:
         doubts=tuple(each for each in detection.doubts if each.turn not in unread),
         unread=unread,
     )
+
+
+def strongest_by_threshold(
+    found: Iterable[Finding], threshold: float = THRESHOLD
+) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
+    """The findings and the doubts. Of several on one turn and code, the one with the highest score is kept."""
+    best = {(each.turn, each.code): each for each in sorted(found, key=lambda each: each.score)}
+    kept = [best[cell] for cell in sorted(best)]
+    return tuple(f for f in kept if f.score >= threshold), tuple(f for f in kept if f.score < threshold)

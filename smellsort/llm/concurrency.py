@@ -1,10 +1,12 @@
 """Waits on several model calls at once, while everything that touches a database stays on the calling thread."""
 
+import math
 import queue
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from multiprocessing.pool import ThreadPool
@@ -14,6 +16,9 @@ from smellsort.llm.errors import CallError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# How long cancelled work waits for the replies that are under way.
+GRACE_SECONDS = 2
 
 _worker = threading.local()
 
@@ -28,7 +33,7 @@ def map_concurrently(
     """Yields each item with its result, or with the `CallError` that it met, in the order in which they finish.
 
     Any other error starts no further call, lets those under way be stored, and is then raised. `on_wait` runs about
-    once a second, for a job to renew its lease, and may raise to stop the work.
+    once a second, for a job to renew its lease, and may raise to stop the work within seconds.
     """
     crew, waiting = _Crew(work, on_wait, workers), iter(items)
     try:
@@ -45,8 +50,7 @@ def map_concurrently(
         crew.wind_down()
         raise
     finally:
-        crew.stopping.set()
-        crew.pool.terminate()
+        crew.close()
 
 
 def on_calling_thread(action: Callable[[], Result]) -> Result:
@@ -55,6 +59,9 @@ def on_calling_thread(action: Callable[[], Result]) -> Result:
         return action()
     future: Future[Result] = Future()
     crew.inbox.put(partial(_settle, future, action))
+    while not wait([future], timeout=1).done:
+        if crew.is_closed:
+            raise CancelledError
     return future.result()
 
 
@@ -81,6 +88,8 @@ class _Crew:
         self.inbox: queue.SimpleQueue[Callable[[], None] | tuple[Any, Any]] = queue.SimpleQueue()
         self.stopping = threading.Event()
         self.running = 0
+        self.is_closed = False
+        self._deadline = math.inf
         self._work, self._on_wait = work, on_wait
         self._next_beat = time.monotonic() + 1
 
@@ -92,10 +101,8 @@ class _Crew:
         self.running += 1
 
     def next_finished(self) -> tuple[Any, Any]:
-        while True:
-            if self._on_wait and time.monotonic() >= self._next_beat:
-                self._next_beat = time.monotonic() + 1
-                self._on_wait()
+        while time.monotonic() < self._deadline:
+            self._beat()
             try:
                 message = self.inbox.get(timeout=1)
             except queue.Empty:
@@ -104,9 +111,25 @@ class _Crew:
                 self.running -= 1
                 return message
             message()
+        raise CancelledError
 
     def wind_down(self) -> None:
         self.stopping.set()
-        self._on_wait = None
-        while self.running:
-            self.next_finished()
+        while self.running and time.monotonic() < self._deadline:
+            # The error that stopped the work is the one to report.
+            with suppress(Exception):
+                self.next_finished()
+
+    def close(self) -> None:
+        self.is_closed = True
+        self.stopping.set()
+        self.pool.terminate()
+
+    def _beat(self) -> None:
+        if self._on_wait and time.monotonic() >= self._next_beat:
+            self._next_beat = time.monotonic() + 1
+            try:
+                self._on_wait()
+            except Exception:
+                self._on_wait, self._deadline = None, time.monotonic() + GRACE_SECONDS
+                raise

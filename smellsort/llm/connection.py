@@ -30,6 +30,7 @@ FIRST_WAIT = 0.5
 LONGEST_BACKOFF = 30.0
 LONGEST_RETRY_AFTER = 600.0
 FAILURES_BEFORE_STOPPING = 12
+SLOW_SECONDS = 5
 
 
 class Connection:
@@ -44,6 +45,20 @@ class Connection:
         self._quiet_until = 0.0
         self._failures_in_a_row = 0
         self._has_answered = False
+        self._sent_at: dict[int, float] = {}  # Of the calls under way, by thread.
+        self._trouble = ""
+
+    @property
+    def wait_reason(self) -> str:
+        """Why calls are held up, for a person who watches. Empty if they are not."""
+        now = time.monotonic()
+        if self._quiet_until > now:
+            return f"Endpoint {self.endpoint.name} asked for a pause: {self._quiet_until - now:.0f} s to go."
+        waited = now - min(self._sent_at.copy().values(), default=now)
+        if waited >= SLOW_SECONDS:
+            limit = self.endpoint.timeout
+            return f"Waiting for endpoint {self.endpoint.name} to answer: {waited:.0f} s of at most {limit:g}."
+        return self._trouble and f"Trying again. {self._trouble}"
 
     def send(self, request: dict[str, Any]) -> tuple[dict[str, Any], Reply]:
         """The body that the server took, and its reply."""
@@ -73,16 +88,23 @@ class Connection:
             reply = retrying(self._send_in_turn, body)
         except TransientError as error:
             raise self._give_up(error) from None
+        finally:
+            self._trouble = ""
         self._failures_in_a_row, self._has_answered = 0, True
         return reply
 
     def _send_in_turn(self, body: dict[str, Any]) -> Reply:
         with self._slots:
             pause(self._quiet_until - time.monotonic())
-            return self._post(body)
+            self._sent_at[threading.get_ident()] = time.monotonic()
+            try:
+                return self._post(body)
+            finally:
+                del self._sent_at[threading.get_ident()]
 
     def _wait(self, state: RetryCallState) -> float:
         error = state.outcome and state.outcome.exception()
+        self._trouble = str(error)
         if not isinstance(error, TransientError) or error.retry_after is None:
             return (wait_exponential(FIRST_WAIT, max=LONGEST_BACKOFF) + wait_random(0, FIRST_WAIT / 2))(state)
         if error.retry_after > LONGEST_RETRY_AFTER:

@@ -39,7 +39,8 @@ class Budget:
         self.left -= size
         if self.left < 0:
             raise ExpansionError(
-                f"The archive expands to more than {limits.MAX_EXPANSION_RATIO} times its size. "
+                f"The archive expands to more than {limits.MAX_EXPANSION_RATIO} times its size, or to millions of "
+                "nearly empty lines. "
                 "If you trust it, unpack it and import its files."
             )
 
@@ -73,7 +74,8 @@ class Unpacked(io.RawIOBase):
             self.damage = limits.CUT_OFF if isinstance(error, EOFError) else f"The archive is damaged here ({error})."
             data, self._has_failed = b"", True
         self._position += len(data)
-        self.budget.spend(max(0, self._position - self._furthest))
+        if self._position > self._furthest:
+            self.budget.spend(self._position - self._furthest + limits.BYTES_A_LINE * data.count(b"\n"))
         self._furthest = max(self._furthest, self._position)
         buffer[: len(data)] = data
         return len(data)

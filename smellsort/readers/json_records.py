@@ -46,6 +46,8 @@ def line_records(stream: IO[bytes], first_line: int = 1, size: int | None = None
             while line and not line.endswith(b"\n"):
                 read += len(line := stream.readline(_BLOCK))
             continue
+        if line.isspace():
+            continue
         try:
             yield Record(f"line {number}", orjson.loads(line))
         except orjson.JSONDecodeError:

@@ -101,6 +101,7 @@ class ChatReader:
             known, records = self.recognise(records, name)
         if known is None:
             return
+        records = _until_hopeless(records, is_text=bool(known.opening))
         if known.gather:
             self.formats_seen.add(known.name)
             found = self._gathered(known, islice(records, self.record_limit), name)
@@ -260,6 +261,18 @@ class ChatReader:
             yield last
         if content.damage and not (isinstance(last, Skip) and last.reason == content.damage):
             yield Skip("end of file", content.damage, name)
+
+
+def _until_hopeless(records: Iterable[Record | Skip], *, is_text: bool) -> Iterator[Record | Skip]:
+    bad = 0
+    for record in records:
+        is_sound = isinstance(record, Record) and (is_text or bool(fields(record.value)))
+        bad = 0 if is_sound else bad + 1
+        if bad > limits.MAX_BAD_RECORDS_IN_A_ROW:
+            reason = f"After {limits.MAX_BAD_RECORDS_IN_A_ROW:,} unusable records in a row, the rest was not read."
+            yield Skip(record.where, reason)
+            return
+        yield record
 
 
 def _refuse_unsupported(first: Fields) -> None:

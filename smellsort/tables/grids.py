@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import partial
+from itertools import chain
 from typing import IO, Any
 
 from smellsort.encoding import detect_encoding, storable
@@ -18,7 +19,7 @@ from smellsort.errors import InputError
 from smellsort.tables.columns import ColumnError
 
 SEPARATORS = ",\t;|"
-MAX_CELL_CHARACTERS = 256 << 20
+MAX_ROW_CHARACTERS = 32_000_000
 MAX_WORKBOOK_BYTES = 4 << 30
 # A tenth of compressed data. Text has next to none, apart from the NULs and colour codes that are left out here.
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
@@ -54,6 +55,10 @@ def open_grids(stream: IO[bytes], name: str) -> Iterator[list[Grid]]:
     yield [Grid(partial(_text_lines, stream, encoding, separator), True, ours) for separator in SEPARATORS]
 
 
+class _RowTooLongError(Exception):
+    pass
+
+
 class _Feed:
     """Lines for `csv.reader` that can be taken back, so that a record which is not strict CSV gets a second try."""
 
@@ -62,17 +67,34 @@ class _Feed:
         self.waiting: deque[str] = deque()
         self.taken: list[str] = []
         self.ran_out = False
+        self._size = 0
 
     def __iter__(self) -> "_Feed":
         return self
 
     def __next__(self) -> str:
-        line = self.waiting.popleft() if self.waiting else self.text.readline(MAX_CELL_CHARACTERS)
+        line = self.waiting.popleft() if self.waiting else self.text.readline(MAX_ROW_CHARACTERS + 1)
         self.ran_out = not line
         if self.ran_out:
             raise StopIteration
+        self._size = len(line) + (self._size if self.taken else 0)
         self.taken.append(line)
+        if self._size > MAX_ROW_CHARACTERS:
+            raise _RowTooLongError
         return line
+
+    def skip_row(self) -> int:
+        """Reads on to a line end outside quotes, keeping nothing. Returns the number of lines in the row."""
+        pieces = chain(self.taken[:], iter(lambda: self.text.readline(1 << 20), ""))
+        self.taken.clear()
+        quotes = lines = 0
+        for piece in pieces:
+            quotes += piece.count('"')
+            if piece.endswith(("\n", "\r")):
+                lines += 1
+                if quotes % 2 == 0:
+                    break
+        return lines
 
     def take_back(self) -> None:
         self.waiting.extendleft(reversed(self.taken))
@@ -80,12 +102,20 @@ class _Feed:
 
 
 def _text_lines(stream: IO[bytes], encoding: str, separator: str) -> Lines:
-    csv.field_size_limit(MAX_CELL_CHARACTERS)
+    csv.field_size_limit(MAX_ROW_CHARACTERS)
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding=encoding, errors="replace", newline="")
     try:
         feed, number, padded = _Feed(text), 1, None
-        while (record := _record(feed, separator, bool(padded))) is not None:
+        while True:
+            try:
+                record = _record(feed, separator, bool(padded))
+            except _RowTooLongError:
+                yield number, ["?"], f"has more than {MAX_ROW_CHARACTERS:,} characters, or a quote that is never closed"
+                number += feed.skip_row()
+                continue
+            if record is None:
+                return
             cells, problem = record
             if padded is None and len(cells) > 1 and all(map(str.strip, cells[:2])):
                 padded = all(cell.startswith(" ") for cell in cells[1:] if cell)
@@ -107,10 +137,7 @@ def _record(feed: _Feed, separator: str, padded: bool) -> tuple[list[str], str] 
         feed.take_back()
     if separator == "\t" and not feed.ran_out:  # Many programs write TSV with no quoting at all.
         return next(feed).rstrip("\r\n").split("\t"), ""
-    try:
-        cells = next(csv.reader(feed, delimiter=separator, skipinitialspace=padded))
-    except csv.Error:
-        return ["?"], f"has a cell of more than {MAX_CELL_CHARACTERS:,} characters"
+    cells = next(csv.reader(feed, delimiter=separator, skipinitialspace=padded))
     return cells, "opens a quote that is never closed, so the file may be cut off" if feed.ran_out else ""
 
 

@@ -1,11 +1,13 @@
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 
-from smellsort.errors import RefusedError
+from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 from workspace.audit.actions import record
 from workspace.endpoints.plans import Cap, Plan
-from workspace.endpoints.queries import sendings_of_source
+from workspace.endpoints.queries import sendings, sendings_of_source
 from workspace.jobs.actions import resume_job
 from workspace.models import Job, Member, Project, Sending, StoredReply
 
@@ -29,6 +31,10 @@ def allow_sending(*, job: Job, plan: Plan, cap: Cap) -> Sending:
 @transaction.atomic
 def resume_with_cap(*, actor: Member, sending: Sending, cap: Cap) -> None:
     """The new cap counts what the job has already spent."""
+    spent: Any = sendings(actor.project).get(pk=sending.pk)
+    for most, used, noun in ((cap.max_calls, spent.calls, "call"), (cap.max_tokens, spent.tokens, "token")):
+        if most is not None and most <= used:
+            raise InputError(f"The job has already used {counted(used, noun)}. Raise that cap, or leave it empty.")
     resume_job(actor=actor, job=sending.job)
     Sending.objects.filter(pk=sending.pk).update(**asdict(cap))
     limits = " and ".join(f"{most:,} {name[4:]}" for name, most in asdict(cap).items() if most is not None)
@@ -38,5 +44,5 @@ def resume_with_cap(*, actor: Member, sending: Sending, cap: Cap) -> None:
 
 def erase_replies(*, project: Project, source_id: int) -> int:
     """Erases the prompts and replies of every job that sent text of the source. What they cost stays."""
-    sendings = sendings_of_source(project, source_id)
-    return StoredReply.objects.filter(sending__in=sendings).update(request={}, text="", is_retired=True)
+    replies = StoredReply.objects.filter(sending__in=sendings_of_source(project, source_id))
+    return replies.update(request={}, text="", is_retired=True)

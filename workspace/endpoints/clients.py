@@ -46,6 +46,10 @@ class JobModels:
             max_calls=sending.max_calls, max_tokens=sending.max_tokens, calls=sending.calls, tokens=sending.tokens
         )
 
+    @property
+    def wait_reason(self) -> str:
+        return next(filter(None, (each.wait_reason for each in self._connections.values())), "")
+
     def client(self, reference: str, **options: Any) -> ModelClient:
         """`options` are those of `ModelClient`."""
         endpoint, model = resolve_model(reference, self._endpoints)

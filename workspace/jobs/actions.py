@@ -45,9 +45,11 @@ def cancel_job(*, actor: Member, job: Job) -> None:
 def resume_job(*, actor: Member, job: Job) -> None:
     _check_control(actor, job)
     if not job.can_resume:
-        raise RefusedError("Only a failed or cancelled job can be resumed. If a command began it, run that again.")
-    stopped = Job.objects.filter(Q(pk=job.pk) | Q(parent=job), state__in=(Job.State.FAILED, Job.State.CANCELLED))
-    stopped.update(state=Job.State.QUEUED, cancel_requested=False, attempts=0, error="", finished_at=None)
+        raise RefusedError("Only a job with work left can be resumed. If a command began it, run that again.")
+    stopped = Job.objects.filter(
+        Q(pk=job.pk, state=job.state) | Q(parent=job, state__in=(Job.State.FAILED, Job.State.CANCELLED))
+    )
+    stopped.update(state=Job.State.QUEUED, cancel_requested=False, attempts=0, error="", result={}, finished_at=None)
     transaction.on_commit(lambda: announce([job.pk]))
     record(project=job.project, actor=actor, action="job.resumed", summary=f"Resumed “{job.title}”")
 

@@ -45,6 +45,6 @@ class JobCancel(JobApi):
 class JobResume(JobApi):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
-        """Takes a failed or cancelled job up from its checkpoint."""
+        """Takes a failed or cancelled job up from its checkpoint, or retries the unscored work of a finished one."""
         actions.resume_job(actor=self.member, job=self.get_object())
         return self.show(self.get_object())

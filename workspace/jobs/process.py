@@ -47,16 +47,20 @@ def work() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         django.setup()
+        from workspace.jobs.run import put_back_running_jobs
         from workspace.jobs.workers import checked_in, poll_for_jobs
 
-        with checked_in():
-            poll_for_jobs(threading.Event())
+        try:
+            with checked_in():
+                poll_for_jobs(threading.Event())
+        finally:
+            put_back_running_jobs()
     except KeyboardInterrupt:
         os._exit(0)
 
 
 def _end_with_parent() -> None:
-    """The pipe closes however the parent ends. The interrupt lets a running job hand its lease back."""
+    """The pipe closes however the parent ends. The interrupt lets running jobs hand their leases back."""
     os.read(sys.stdin.fileno(), 1)
     signal.raise_signal(signal.SIGINT)
     threading.Event().wait(3)

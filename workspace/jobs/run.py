@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models.functions import Now
 
 from smellsort.errors import SmellsortError
+from smellsort.plurals import counted
 from workspace.jobs import leases
 from workspace.jobs.broker import announce
 from workspace.models import Job
@@ -104,6 +105,7 @@ class JobRun:
 
 Runner = Callable[[JobRun], dict[str, Any]]
 _runners: dict[str, Runner] = {}
+_running: dict[int, Job] = {}
 
 
 def job_kind(name: str) -> Callable[[Runner], Runner]:
@@ -116,11 +118,26 @@ def job_kind(name: str) -> Callable[[Runner], Runner]:
     return register
 
 
+def gaps(failed: int, total: int, noun: str, reason: str) -> dict[str, Any]:
+    """The part of a result that tells of unscored work. The job then offers to run again, for that work alone."""
+    if not failed:
+        return {"failed": 0}
+    warning = f"{failed:,} of {counted(total, noun)} went unscored, because a call failed. {reason}".strip()
+    return {"failed": failed, "all_failed": failed >= total, "warning": warning}
+
+
+def put_back_running_jobs() -> None:
+    """For a process that is ending, so that the next need not wait for its leases to run out."""
+    for job in _running.copy().values():
+        _put_back(job)
+
+
 def run_job(job_id: int, listener: Listener | None = None) -> None:
     """Does nothing when the job is finished or another worker holds it, so a repeated message is harmless."""
     job = leases.claim(job_id)
     if job is None:
         return
+    _running[job.pk] = job
     try:
         with leases.kept_alive(job):
             result = _attempt(JobRun(job, listener))
@@ -134,11 +151,17 @@ def run_job(job_id: int, listener: Listener | None = None) -> None:
     except (OperationalError, InterfaceError) as error:
         if connection.connection and not connection.is_usable():
             connection.close()
-        _retry_or_fail(job, describe_outage(error))
+        _retry_or_fail(job, describe_outage(error, for_operator=job.in_foreground))
     except Exception as error:
         _finish(job, Job.State.FAILED, error=_explain(job, error))
     else:
-        _finish(job, Job.State.DONE, result=result)
+        # A command reports its gaps itself.
+        if result.get("all_failed") and not job.in_foreground:
+            _finish(job, Job.State.FAILED, result=result, error=result["warning"])
+        else:
+            _finish(job, Job.State.DONE, result=result)
+    finally:
+        _running.pop(job.pk, None)
 
 
 def _attempt(run: JobRun) -> dict[str, Any]:
@@ -153,7 +176,7 @@ def _explain(job: Job, error: Exception) -> str:
     if isinstance(error, SmellsortError):
         return str(error)
     if isinstance(error, OSError):
-        return describe_outage(error)
+        return describe_outage(error, for_operator=job.in_foreground)
     logger.error("Job %s failed.", job.pk, exc_info=error)
     return f"An unexpected {type(error).__name__} stopped it. The log has the details."
 
@@ -174,5 +197,5 @@ def _put_back(job: Job) -> None:
 
 def _finish(job: Job, state: Job.State, **outcome: Any) -> None:
     with transaction.atomic():
-        if leases.held(job).update(state=state, finished_at=Now(), **outcome):
+        if leases.held(job).update(state=state, finished_at=Now(), message="", **outcome):
             job.parts.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=Now())

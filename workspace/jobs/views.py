@@ -11,7 +11,7 @@ from workspace.web.paging import page_of
 
 @project_page(get=Role.EXPERT)
 def job_list(request: HttpRequest, member: Member) -> HttpResponse:
-    page = page_of(request, project_jobs(member.project).defer("result"), newest_first=True)
+    page = page_of(request, project_jobs(member.project), newest_first=True)
     return render(request, "workspace/jobs/list.html", {"page": page})
 
 

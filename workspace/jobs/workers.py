@@ -21,6 +21,8 @@ from workspace.models import Job, Worker
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
+# Jobs that compute share one core and its memory. Those that wait for a model do not count.
+LOCAL_JOBS_AT_ONCE = 3
 
 
 def worker_is_running() -> bool:
@@ -58,12 +60,37 @@ def run_unclaimed_jobs() -> None:
         run_job(ids[0])
 
 
-def poll_for_jobs(stop: threading.Event) -> None:
-    while not stop.wait(POLL_SECONDS):
+def start_thread(job_id: int) -> threading.Thread:
+    def run() -> None:
         try:
-            run_unclaimed_jobs()
+            run_job(job_id)
+        except AnyDatabaseError as error:
+            logger.warning("Job %s waits for the database: %s", job_id, error)
+        finally:
+            connection.close()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return thread
+
+
+def poll_for_jobs(stop: threading.Event) -> None:
+    """Gives each job a thread, so that a slow one holds up no other. A job runs its own parts."""
+    threads: dict[tuple[int, bool], threading.Thread] = {}
+    waiting = leases.claimable().filter(in_foreground=False, parent=None).order_by("pk")
+    while not stop.wait(POLL_SECONDS):
+        threads = {key: thread for key, thread in threads.items() if thread.is_alive()}
+        try:
+            found = [(pk, sending is None) for pk, sending in waiting.values_list("pk", "sending")]
         except AnyDatabaseError as error:
             logger.warning("Jobs wait for the database: %s", error)
             connection.close()
             stop.wait(2)
+            continue
+        for pk, is_local in found:
+            is_full = is_local and sum(local for _, local in threads) >= LOCAL_JOBS_AT_ONCE
+            if not is_full and (pk, is_local) not in threads:
+                threads[pk, is_local] = start_thread(pk)
+    for thread in threads.values():
+        thread.join()
     connection.close()

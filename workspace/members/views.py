@@ -10,18 +10,19 @@ from workspace.projects.queries import people
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted
 from workspace.web.navigation import project_url
+from workspace.web.shown_once import show_once
 
 
 @project_page(get=Role.OWNER, post=Role.OWNER)
 def member_list(request: HttpRequest, member: Member) -> HttpResponse:
-    form, link = InvitationForm(**posted(request)), ""
+    form = InvitationForm(**posted(request))
     if form.is_valid():
         link = request.build_absolute_uri(links.invite(actor=member, **form.cleaned_data))
-        form = InvitationForm()
+        show_once(request, "Invitation link", link, "It works for one person, within 14 days.")
+        return _back_to_people(member)
     active = people(member.project)
     context = {
         "form": form,
-        "link": link,
         "people": active,
         "others": member.project.members.exclude(pk__in=active).order_by("name"),
         "invitations": links.invitations(member.project),
@@ -50,7 +51,9 @@ def member_remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 def member_reset(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     person = get_object_or_404(people(member.project), pk=pk)
     link = request.build_absolute_uri(links.issue_reset_link(actor=member, member=person))
-    return render(request, "workspace/members/reset.html", {"person": person, "link": link})
+    note = "Whoever opens it within a day can set the account's password, so send it privately."
+    show_once(request, "Reset link", link, note)
+    return redirect(project_url("member", member.project, person.pk))
 
 
 @project_page(post=Role.OWNER)

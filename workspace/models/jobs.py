@@ -46,8 +46,22 @@ class Job(models.Model):
         return self.state in self.ACTIVE
 
     @property
+    def has_gaps(self) -> bool:
+        return self.state == self.State.DONE and bool(self.result.get("failed"))
+
+    @property
+    def is_complete(self) -> bool:
+        return self.state == self.State.DONE and not self.has_gaps
+
+    @property
+    def state_label(self) -> str:
+        if self.is_active and self.cancel_requested:
+            return "stopping"
+        return "incomplete" if self.has_gaps else self.state
+
+    @property
     def can_resume(self) -> bool:
-        return self.state in (self.State.FAILED, self.State.CANCELLED) and not self.in_foreground
+        return not (self.is_active or self.is_complete or self.in_foreground)
 
 
 class Worker(models.Model):

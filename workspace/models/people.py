@@ -6,7 +6,15 @@ from workspace.models.projects import Project, Role
 
 class Accounts(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(username__iexact=username)
+        if user := self.named(username or ""):
+            return user
+        raise self.model.DoesNotExist
+
+    def named(self, username: str) -> "User | None":
+        """In any letter case. SQLite's own comparison folds only ASCII."""
+        wanted = self.model.normalize_username(username).casefold()
+        names = (name for name in self.values_list("username", flat=True) if name.casefold() == wanted)
+        return self.filter(username=username).first() or self.filter(username=next(names, None)).first()
 
 
 class User(AbstractBaseUser):

@@ -58,7 +58,7 @@ def delete_account(*, user: User) -> None:
 
 def _create_account(username: str, password: str, *, is_site_owner: bool = False) -> User:
     username = User.normalize_username(checked_name(username, "account"))
-    if User.objects.filter(username__iexact=username).exists():
+    if User.objects.named(username):
         raise RefusedError(f"The name “{username}” is taken. If it is yours, sign in and open the link again.")
     user = User(username=username, is_site_owner=is_site_owner)
     user.set_password(password)

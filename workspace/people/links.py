@@ -67,7 +67,7 @@ def issue_reset_link(*, actor: Member, member: Member) -> str:
 
 
 def issue_operator_reset_link(*, username: str) -> str:
-    user = User.objects.filter(username__iexact=username).first()
+    user = User.objects.named(username)
     if user is None:
         raise InputError(f"There is no account named {username!r}.")
     return _issue_reset(user, issuer=None)

@@ -29,8 +29,12 @@ def action_button(
 @register.inclusion_tag("workspace/jobs/progress.html", takes_context=True)
 def job_progress(context: Context, job: Job) -> dict[str, Any]:
     """A job's state. It follows an active job, and reloads the page when that ends."""
+    member, sending = context.get("member"), getattr(job, "sending", None) if job.can_resume else None
+    is_capped = sending and (sending.max_calls or sending.max_tokens)
     return {
         "job": job,
+        "may_control": member and (member.is_owner or job.actor_id == member.pk),
+        "capped": sending if is_capped else None,
         "project": context["project"],
         "csrf_token": context.get("csrf_token"),
         "share": share_done(job) if job.is_active else None,

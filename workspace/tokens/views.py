@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 from workspace.tokens.actions import create_token
 from workspace.web.access import signed_in_user
 from workspace.web.forms import errors_shown_on, posted
+from workspace.web.shown_once import show_once
 
 
 class TokenForm(forms.Form):
@@ -16,12 +17,13 @@ class TokenForm(forms.Form):
 @login_required
 def token_list(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    form, secret = TokenForm(**posted(request)), ""
+    form = TokenForm(**posted(request))
     if form.is_valid():
         with errors_shown_on(form):
             _, secret = create_token(user=user, name=form.cleaned_data["name"])
-            form = TokenForm()
-    context = {"form": form, "secret": secret, "tokens": user.api_tokens.order_by("pk")}
+            show_once(request, "Your new token", secret, "It can do all that you can.")
+            return redirect("token-list")
+    context = {"form": form, "tokens": user.api_tokens.order_by("pk")}
     return render(request, "workspace/tokens/list.html", context)
 
 

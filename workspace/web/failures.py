@@ -1,5 +1,7 @@
 """The pages for requests that fail."""
 
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -11,10 +13,10 @@ def failure_page(request: HttpRequest, status: int, title: str, detail: str) -> 
     return render(request, "failure.html", {"title": title, "detail": detail}, status=status)
 
 
-def bare_failure(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+def bare_failure(request: HttpRequest, status: int, title: str, detail: str, code: str = "failed") -> HttpResponse:
     """A failure page that reads nothing from the database."""
     if _wants_json(request):
-        return JsonResponse({"detail": detail, "code": "failed"}, status=status)
+        return JsonResponse({"detail": detail, "code": code}, status=status)
     return HttpResponse(render_to_string("failure.html", {"title": title, "detail": detail}), status=status)
 
 
@@ -23,7 +25,13 @@ def _wants_json(request: HttpRequest) -> bool:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    detail = "If the server has a name of its own, its operator must set SMELLSORT_URL to it."
+    causes = {
+        DisallowedHost: "If the server has a name of its own, its operator must set SMELLSORT_URL to it.",
+        TooManyFilesSent: f"An upload may hold at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files. Zip them.",
+        TooManyFieldsSent: f"A form may hold at most {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields.",
+        RequestDataTooBig: f"Apart from files, a form may hold {settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20} MB.",
+    }
+    detail = causes.get(type(exception), "It is malformed, or was cut off on its way.")
     return bare_failure(request, 400, "That request cannot be read", detail)
 
 

@@ -16,6 +16,8 @@ from workspace.models import Member, Project, Role
 from workspace.outages import describe_outage
 from workspace.web.access import member_or_404
 
+_FAULTS_SHOWN = 30
+
 
 class Api(GenericAPIView):
     def parse(self, serializer: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
@@ -61,7 +63,10 @@ def explain_exception(error: Exception, context: dict[str, Any]) -> Response | N
     if response is None:
         return None
     if isinstance(error, exceptions.ValidationError):
-        response.data = {"detail": " ".join(_sentences(error.detail)), "code": "invalid", "fields": response.data}
+        faults = _sentences(error.detail)
+        more = [f"And {len(faults) - _FAULTS_SHOWN:,} more."] if len(faults) > _FAULTS_SHOWN else []
+        detail = " ".join([*(fault[:500] for fault in faults[:_FAULTS_SHOWN]), *more])
+        response.data = {"detail": detail, "code": "invalid", "fields": {} if more else response.data}
     elif response.status_code == status.HTTP_404_NOT_FOUND:
         response.data = {"detail": "There is nothing here, or it is not open to you.", "code": "not_found"}
     else:

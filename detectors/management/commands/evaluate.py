@@ -32,6 +32,7 @@ class Command(SmellsortCommand):
         parser.add_argument("--live", action="store_true", help="judge each turn without the later ones")
         parser.add_argument("--no-examples", action="store_true", help="for llm: show none from the training split")
         parser.add_argument("--was-trained", action="store_true", help="the predictions' maker trained on this release")
+        parser.add_argument("--threshold", type=float, metavar="X", help="the least score of a predicted finding")
         parser.add_argument("--against", type=int, metavar="ID", help="also compare with that earlier evaluation")
         parser.add_argument("--seed", type=int, default=1, help="of the folds")
         add_cap_options(parser)
@@ -67,7 +68,11 @@ class Command(SmellsortCommand):
             raise usage_error("Give --predictions or --detector, not both.")
         content = file_content(path)
         actions.evaluate_predictions(
-            evaluation=evaluation, content=content, name=path.name, was_trained=options["was_trained"]
+            evaluation=evaluation,
+            content=content,
+            name=path.name,
+            was_trained=options["was_trained"],
+            threshold=options["threshold"],
         )
 
     def _score_detector(self, evaluation: Evaluation, options: dict[str, Any]) -> None:

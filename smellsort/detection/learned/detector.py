@@ -5,7 +5,7 @@ from dataclasses import replace
 from smellsort.chat import Session, Side, Turn
 from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
 from smellsort.detection.learned.model import Classifier, Model
-from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.detection.protocol import THRESHOLD, Detection, DetectorOptions, DetectorProfile, Finding
 from smellsort.detection.rules.exchange import Exchange
 from smellsort.errors import InputError
 from smellsort.files import file_content
@@ -40,8 +40,8 @@ class LearnedDetector:
                 score = _score(classifier, row)
                 if score >= _DOUBT and (row.closest_turn or not classifier.needs_earlier_turn):
                     suspicions.append(_finding(turn, row, code, classifier, score))
-        findings = tuple(each for each in suspicions if each.score >= 0.5)
-        return Detection(judged, findings, doubts=tuple(each for each in suspicions if each.score < 0.5))
+        findings = tuple(each for each in suspicions if each.score >= THRESHOLD)
+        return Detection(judged, findings, doubts=tuple(each for each in suspicions if each.score < THRESHOLD))
 
 
 def from_options(options: DetectorOptions) -> LearnedDetector:

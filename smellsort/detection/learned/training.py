@@ -13,6 +13,7 @@ from smellsort.detection.learned.features import WIDTH, Features, session_featur
 from smellsort.detection.learned.model import Classifier, Model
 from smellsort.detection.protocol import Detection
 from smellsort.errors import InputError, RefusedError
+from smellsort.plurals import counted
 
 LEAST_EXAMPLES = 5
 _LEAST_CONVERSATIONS = 3
@@ -36,9 +37,10 @@ def train(
     used = [each for each in gold if each.split in ("train", "validation")]
     model = _train(used, _rows(used, live, on_step), codebook, live, seed, on_step)
     if not model.classifiers:
+        closest = max(codebook.labels, key=lambda code: _positives(used, code.key))
         raise RefusedError(
-            f"No code has enough examples in the training split: each needs {LEAST_EXAMPLES} turns with it and "
-            f"{LEAST_EXAMPLES} without, in {_LEAST_CONVERSATIONS} conversations. Label more, or use `rules`."
+            f"No code has enough examples in the training split. The commonest is “{closest.name}”. "
+            f"{model.not_covered[closest.key]} Label more, or use `rules`."
         )
     return model
 
@@ -64,6 +66,11 @@ def cross_validate(
         for session in (each.session for each in gold if fold_of[each.family] == fold):
             detections[session.id] = detector.judge(session, rows[session.id])
     return detections
+
+
+def _positives(gold: Sequence[GoldSession], code: str) -> int:
+    training = (each for each in gold if each.split == "train")
+    return sum(is_present for each in training for (_, key), is_present in each.labels.items() if key == code)
 
 
 def _rows(gold: Sequence[GoldSession], live: bool, on_step: Heartbeat) -> Rows:
@@ -105,8 +112,9 @@ def _shortage(cases: list[_Case]) -> str:
     if min(len(positives), negatives) >= LEAST_EXAMPLES and len(set(positives)) >= _LEAST_CONVERSATIONS:
         return ""
     return (
-        f"Too few examples to train on: {len(positives)} with it and {negatives} without. It takes {LEAST_EXAMPLES} of "
-        f"each, those with it from at least {_LEAST_CONVERSATIONS} conversations."
+        f"Too few examples to train on: {len(positives)} with it, from {counted(len(set(positives)), 'conversation')}, "
+        f"and {negatives} without. It takes {LEAST_EXAMPLES} of each, "
+        f"those with it from at least {_LEAST_CONVERSATIONS} conversations."
     )
 
 

@@ -9,7 +9,7 @@ from smellsort.detection.gold import GoldSession
 from smellsort.detection.llm.answer import Claim, JudgedTurn, Judgement
 from smellsort.detection.llm.prompt import judge_prompt
 from smellsort.detection.llm.windows import Shown, Window, windows
-from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding, strongest_by_threshold
 from smellsort.digest import digest
 from smellsort.encoding import storable
 from smellsort.errors import InputError
@@ -76,10 +76,11 @@ class LlmDetector:
                 claims += [(each.turn, claim) for each in outcome if each.turn in numbers for claim in each.findings]
                 shortened.update(numbers if window.is_shortened else ())
         checked = [self._finding(session, number, claim) for number, claim in claims if number not in failures]
-        best = {(each.turn, each.code): each for each in sorted(filter(None, checked), key=lambda each: each.score)}
+        findings, doubts = strongest_by_threshold(filter(None, checked))
         return Detection(
             {turn.number: self._judgeable(turn) for turn in session.turns if turn.number not in failures},
-            tuple(best[cell] for cell in sorted(best)),
+            findings,
+            doubts=doubts,
             dropped=checked.count(None),
             failures=failures,
             shortened=frozenset(shortened - failures.keys()),

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from smellsort.chat import Session
-from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.detection.protocol import THRESHOLD, Detection, DetectorOptions, DetectorProfile, Finding
 from smellsort.detection.rules import breakdown, compliance, hindsight, incomplete, repetition, rollback, signatures
 from smellsort.detection.rules.exchange import Exchange, read_exchanges
 
 VERSION = "2"
-THRESHOLD = 0.5
 PROMPT_CODES = frozenset({incomplete.CODE})
 CODES = (
     incomplete.CODE,

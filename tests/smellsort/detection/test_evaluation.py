@@ -59,8 +59,8 @@ def test_unjudged_is_not_clean_and_unlabelled_is_not_counted():
     assert b.f1.value is None and "Not covered" in b.f1.reason
     assert result.micro.recall.value == 1 / 4
     assert result.micro.kappa.value is None
-    found = [(each.turn, each.finding is not None) for each in mistakes([labelled], detections)]
-    assert found == [(3, True), (5, False)]
+    found = [(each.turn, each.finding is not None, each.was_judged) for each in mistakes([labelled], detections)]
+    assert found == [(1, False, False), (2, False, False), (3, True, True), (5, False, True)]
 
 
 def test_a_paired_comparison_tells_a_better_detector_from_an_equal_one(sessions):
@@ -70,11 +70,13 @@ def test_a_paired_comparison_tells_a_better_detector_from_an_equal_one(sessions)
     assert even.low < 0 < even.high
 
 
-def test_a_comparison_uses_only_what_both_judged():
-    labelled = gold("c", {"a": 1}, {"a": 1})
-    first, second = ({labelled.session.id: detection({"a": 1}, answer)} for answer in ({"a": 0}, {}))
-    difference = compare([labelled], first, second, ["a"])[1]
-    assert (difference.support, difference.difference.value) == (1, 0)
+def test_a_comparisons_micro_average_is_that_of_each_evaluation():
+    labelled = [gold("c", {"a": 1, "b": 1}, {"a": 1, "b": 1})]
+    narrow = {"c:1-2": detection({"a": 1}, {"a": 1})}
+    broad = {"c:1-2": detection({"a": 1, "b": 1}, {"a": 0, "b": 1})}
+    by_code, micro = compare(labelled, narrow, broad, ["a", "b"])
+    assert [micro.first, micro.second] == [evaluate(labelled, each, ["a", "b"]).micro.f1 for each in (narrow, broad)]
+    assert micro.difference.value < 0 < by_code["a"].difference.value and by_code["b"].support == 0
 
 
 def test_folds_keep_a_conversation_whole_and_spread_a_rare_smell():

@@ -55,3 +55,13 @@ def test_a_file_that_lists_clean_turns_judged_only_what_it_lists():
 def test_a_file_that_cannot_be_used_says_why(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_low_score_is_a_doubt_and_an_unknown_scale_needs_a_threshold():
+    rows = "conversation_id,turn,smell,score\n007,1,code_rollback,{}\n007,2,code_rollback,{}\n"
+    detection = read(rows.format(0.1, 0.9)).detections[CHAT.id]
+    assert [[each.turn for each in found] for found in (detection.findings, detection.doubts)] == [[2], [1]]
+    with pytest.raises(InputError, match="--threshold"):
+        read(rows.format(-3, 4))
+    given = read_predictions(rows.format(-3, 4).encode(), "theirs", [CHAT], builtin_codebook(), 0)
+    assert [each.turn for each in given.detections[CHAT.id].findings] == [2]
