@@ -5,7 +5,7 @@ from django.apps import AppConfig
 # Importing these registers their job kinds and signal receivers.
 REGISTERING = {
     "ingest": ["explore.jobs", "sessions.jobs", "sources.jobs"],
-    "annotator": ["rounds.funnel", "rounds.membership"],
+    "annotator": ["lineage.usage", "rounds.funnel", "rounds.membership"],
     "corpus": ["releases.jobs"],
     "detectors": ["evaluations.jobs", "runs.jobs", "training.jobs"],
     "simulation": ["runs.jobs"],

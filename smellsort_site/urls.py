@@ -17,7 +17,7 @@ PROJECT_FEATURES = {
     "corpus": ["releases"],
     "detectors": ["evaluations", "prevalence", "runs", "training"],
     "simulation": ["audits", "comparison", "runs", "tasks"],
-    "smellsort_site": ["overview", "withdrawal"],
+    "smellsort_site": ["deletion", "overview", "withdrawal"],
 }
 
 

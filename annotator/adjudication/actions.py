@@ -14,7 +14,7 @@ from smellsort.codebook.lineage import State
 from smellsort.errors import InputError, RefusedError, StaleError
 from smellsort.plurals import counted
 from taxonomy.models import TaxonomyVersion
-from taxonomy.versions.edits import add_example_from_turn
+from taxonomy.versions.edits import add_example_from_turn, remove_examples_of_turn
 from workspace.audit.actions import record
 from workspace.models import Member
 
@@ -62,7 +62,7 @@ def give_verdict(
     against = (State.ABSENT if key in present else State.PRESENT for key in state.code_keys)
     if not reason and any(state.rated[key] is other for key, other in zip(state.code_keys, against, strict=True)):
         raise InputError("This verdict goes against every rater on a code. Give the reason.")
-    _withdraw(state)
+    _withdraw(actor, state, present)
     return Verdict.objects.create(
         item=item, turn_id=state.turn_id, expert=actor, code_keys=present, covered_keys=state.code_keys, reason=reason
     )
@@ -73,7 +73,7 @@ def withdraw_verdict(*, actor: Member, item: RoundSession, number: int, verdict_
     state = _held(actor, item, number)
     if state.verdict:
         _refuse_stale(state, verdict_id)
-        _withdraw(state)
+        _withdraw(actor, state, None)
         _log(actor, item.round, "withdrawn", "Withdrew a verdict")
 
 
@@ -125,7 +125,7 @@ def make_example(*, actor: Member, item: RoundSession, number: int, key: str, te
     if state.verdict is None or key not in state.verdict.covered_keys:
         raise RefusedError("Only a verdict on that code can become its example. Decide the turn first.")
     quotes = (mark.quote for answer in state.answers for mark in answer.marks if mark.code_key == key and mark.quote)
-    if not (text := text.strip() or next(quotes, "")):
+    if not (text := text.rstrip() or next(quotes, "")):
         raise InputError("No rater quoted this turn for that code, so write the example's text.")
     return add_example_from_turn(
         actor=actor,
@@ -153,7 +153,12 @@ def _refuse_stale(state: TurnState, seen: int | None) -> None:
         )
 
 
-def _withdraw(state: TurnState) -> None:
+def _withdraw(actor: Member, state: TurnState, present: Collection[str] | None) -> None:
+    """The examples that were made of the verdict go with it, unless the new one, which has `present`, agrees."""
+    if old := state.verdict:
+        for key in old.covered_keys:
+            if present is None or (key in present) != (key in old.code_keys):
+                remove_examples_of_turn(actor=actor, key=key, turn=old.turn, counter=key not in old.code_keys)
     Verdict.objects.filter(item=state.item, turn=state.turn_id, withdrawn_at=None).update(withdrawn_at=timezone.now())
 
 

@@ -23,4 +23,4 @@ class CommentForm(forms.Form):
 
 class ExampleForm(forms.Form):
     key = forms.CharField()
-    text = forms.CharField(required=False, max_length=LONGEST_TEXT)
+    text = forms.CharField(required=False, strip=False, max_length=LONGEST_TEXT)

@@ -96,5 +96,7 @@ class NewVerdictSerializer(serializers.Serializer):
 
 class VerdictExampleSerializer(serializers.Serializer):
     key = serializers.CharField(max_length=100, write_only=True)
-    text = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_TEXT, write_only=True)
+    text = serializers.CharField(
+        default="", allow_blank=True, max_length=LONGEST_TEXT, write_only=True, trim_whitespace=False
+    )
     version = serializers.IntegerField(source="pk", read_only=True, help_text="The draft that it went into.")

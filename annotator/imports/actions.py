@@ -1,18 +1,21 @@
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import count, groupby
 
 from django.db import transaction
 from django.db.models import Count, OuterRef, Subquery
 from django.utils import timezone
 
+from annotator.imports.judged import judged_keys, overruling_cautions, refuse_unjudged
 from annotator.imports.matching import Match, match_turns
-from annotator.imports.table import LabelFile, Rated, read_labels
+from annotator.imports.table import LabelFile, read_labels
 from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundSession
 from annotator.rounds.locks import hold_round
-from ingest.models import Session
+from ingest.models import Session, Source
 from ingest.sessions.store import session_for
+from smellsort.codebook import builtin_codebook
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
@@ -20,11 +23,11 @@ from smellsort.readers.records import Skip
 from smellsort.tables.reading import TableSource
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.actions import ensure_current_version
-from taxonomy.versions.queries import codebook_of
+from taxonomy.versions.queries import codebook_of, current_version
 from workspace.audit.actions import record
 from workspace.models import Member, Project
 from workspace.names import checked_name
-from workspace.projects.actions import rater_named
+from workspace.projects.actions import check_rater_names, rater_named
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class LabelImport:
     first_turn_marks: int
     annotators: list[str]
     skipped: list[Skip]
+    cautions: list[str]
+    is_preview: bool
 
     @property
     def warnings(self) -> list[str]:
@@ -46,7 +51,8 @@ class LabelImport:
             "Quotes that are not in their turn ({:,}) are stored without offsets.": self.unlocated_quotes,
             "Marks on turn 1 with a code that needs an earlier turn ({:,}) are stored as given.": self.first_turn_marks,
         }
-        return [f"{text.format(n)} If they are many, check the turn numbers." for text, n in counts.items() if n]
+        slips = [f"{text.format(n)} If they are many, check the turn numbers." for text, n in counts.items() if n]
+        return [*self.cautions, *slips]
 
 
 def import_labels(
@@ -59,29 +65,47 @@ def import_labels(
     file_name: str = "",
     instructions: str = "",
     mapping: Mapping[str, str] | None = None,
+    codes: Sequence[str] = (),
+    ids_of: Source | None = None,
+    preview: bool = False,
 ) -> LabelImport:
-    """Stores the file's ratings in one transaction. An imported round can be added to, but no rating is replaced."""
+    """Stores the file's ratings in one transaction. An imported round can be added to, but no rating is replaced.
+
+    `codes` are the codes or categories that the file judged, and `ids_of` is the source whose ids it uses.
+    """
     round_name = checked_name(round_name, "round")
     existing = _imported_round(project, round_name)
-    version = (existing and existing.version) or ensure_current_version(project=project)
-    book = codebook_of(version)
+    version = (existing and existing.version) or current_version(project)
+    book = codebook_of(version) if version else builtin_codebook()
+    judged = judged_keys(book, codes) if codes or not existing else existing.code_keys
     file = read_labels(source, book, name=file_name, mapping=mapping)
-    matches = list(match_turns(file, project, book))
+    matches = list(match_turns(file, project, book, ids_of))
     if not matches:
         causes = [f"Line {line}: {why}" for line, why in sorted(file.problems.items())]
         raise InputError(f"{file.name} has no usable row of labels. {' '.join(causes[:1])}".strip())
     names = sorted({match.rated.rater for match in matches})
-    sessions = _sessions(matches)
-    with transaction.atomic():
-        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-        round = _imported_round(project, round_name) or _new_round(project, round_name, version)
-        _add_instructions(round, storable(instructions).strip())
-        raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
-        new = _without_stored(round, matches, file)
-        _store(round, new, raters, _items(round, new, sessions))
-        if new:
-            summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
-            record(project=project, actor=actor, action="labels.imported", summary=summary)
+    check_rater_names(project, names)
+    refuse_unjudged(matches, judged)
+    cautions = [] if codes or existing else overruling_cautions(project, actor, matches, judged)
+    with transaction.atomic() if preview else nullcontext():
+        sessions = _sessions(matches)
+        with transaction.atomic():
+            Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+            version = version or ensure_current_version(project=project)
+            round = _imported_round(project, round_name) or _new_round(project, round_name, version)
+            round.code_keys = [code.key for code in book.labels if code.key in {*round.code_keys, *judged}]
+            round.save(update_fields=["code_keys"])
+            _add_instructions(round, storable(instructions).strip())
+            raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
+            new = _without_stored(round, matches, file)
+            _store(round, new, raters, _items(round, new, sessions), judged)
+            if new:
+                summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
+                record(project=project, actor=actor, action="labels.imported", summary=summary)
+        if preview:
+            transaction.set_rollback(True)
+    if members := [name for name, rater in raters.items() if rater.user_id]:
+        cautions.append(f"These raters have the names of members, and count as them: {', '.join(members)}.")
     marks = [mark for match in new for mark in match.marks]
     on_first_turns = (mark for match in new if match.has_nothing_earlier for mark in match.marks)
     return LabelImport(
@@ -93,6 +117,8 @@ def import_labels(
         first_turn_marks=sum(book[mark.code_key].needs_earlier_turn for mark in on_first_turns),
         annotators=names,
         skipped=[Skip(f"line {line}", reason, file.name) for line, reason in sorted(file.problems.items())],
+        cautions=cautions,
+        is_preview=preview,
     )
 
 
@@ -104,9 +130,8 @@ def _imported_round(project: Project, name: str) -> Round | None:
 
 
 def _new_round(project: Project, name: str, version: TaxonomyVersion) -> Round:
-    keys = [code.key for code in codebook_of(version).labels]
     return project.rounds.create(
-        name=name, version=version, code_keys=keys, is_imported=True, raters_per_session=None, closed_at=timezone.now()
+        name=name, version=version, is_imported=True, raters_per_session=None, closed_at=timezone.now()
     )
 
 
@@ -119,26 +144,32 @@ def _add_instructions(round: Round, instructions: str) -> None:
 
 def _without_stored(round: Round, matches: list[Match], file: LabelFile) -> list[Match]:
     locked = set(hold_round(round.pk).items.exclude(locked_at=None).values_list("session__conversation", flat=True))
-    stored: dict[Rated, set[str]] = defaultdict(set)
-    rows = Rating.objects.filter(assignment__item__round=round).values_list(
-        "turn__conversation__key", "turn__number", "assignment__rater__name", "marks__code_key"
-    )
-    for conversation, turn, rater, key in rows:
-        stored[Rated(conversation, turn, rater)].update([key] if key else [])
+    stored: dict[tuple[int, str], set[str]] = defaultdict(set)
+    rows = Rating.objects.filter(assignment__item__round=round)
+    for turn, rater, key in rows.values_list("turn", "assignment__rater__name", "marks__code_key"):
+        stored[turn, rater].update([key] if key else [])
     new = []
     for match in matches:
-        if match.rated in stored:
-            if stored[match.rated] != {mark.code_key for mark in match.marks}:
+        whose, keys = (match.turn_id, match.rated.rater), {mark.code_key for mark in match.marks}
+        if whose in stored:
+            if stored[whose] != keys:
                 reason = "The round has other labels by this rater on this turn, and keeps them. Import as a new round."
                 file.skip(match.rated, reason)
         elif match.conversation.pk in locked:
             file.skip(match.rated, "Adjudication has locked this conversation. Import as a new round.")
         else:
+            stored[whose] = keys
             new.append(match)
     return new
 
 
-def _store(round: Round, matches: list[Match], raters: Mapping[str, Member], items: Mapping[int, RoundSession]) -> None:
+def _store(
+    round: Round,
+    matches: list[Match],
+    raters: Mapping[str, Member],
+    items: Mapping[int, RoundSession],
+    judged: list[str],
+) -> None:
     now = timezone.now()
     for name in {match.rated.rater for match in matches}:
         RoundRater.objects.get_or_create(round=round, rater=raters[name], defaults={"finished_at": now})
@@ -151,9 +182,7 @@ def _store(round: Round, matches: list[Match], raters: Mapping[str, Member], ite
     assignments = {(item, rater): pk for item, rater, pk in done.values_list("item", "rater", "pk")}
     ratings = Rating.objects.bulk_create(
         (
-            Rating(
-                assignment_id=assignments[whose], turn_id=match.turn_id, covered_keys=round.code_keys, note=match.note
-            )
+            Rating(assignment_id=assignments[whose], turn_id=match.turn_id, covered_keys=judged, note=match.note)
             for whose, match in zip(work, matches, strict=True)
         ),
         batch_size=1000,
@@ -177,11 +206,12 @@ def _sessions(matches: list[Match]) -> dict[int, Session]:
 def _items(round: Round, matches: list[Match], sessions: Mapping[int, Session]) -> dict[int, RoundSession]:
     """By conversation. A session grows when a later file labels more of its turns."""
     items = {item.session.conversation_id: item for item in round.items.select_related("session")}
+    positions = count(max((item.position for item in items.values()), default=-1) + 1)
     added = []
     for conversation in dict.fromkeys(match.conversation for match in matches):
         session, item = sessions[conversation.pk], items.get(conversation.pk)
         if item is None:
-            items[conversation.pk] = RoundSession(round=round, session=session, position=len(items) + 1)
+            items[conversation.pk] = RoundSession(round=round, session=session, position=next(positions))
             added.append(items[conversation.pk])
         elif not set(session.turn_numbers) <= set(item.session.turn_numbers):
             numbers = [*session.turn_numbers, *item.session.turn_numbers]

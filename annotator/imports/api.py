@@ -6,6 +6,7 @@ from rest_framework.response import Response
 from annotator.imports.actions import import_labels
 from annotator.imports.serializers import LabelImportSerializer, LabelUploadSerializer
 from workspace.models import Member
+from workspace.web.ids import chosen
 from workspace.web.rest import ProjectApi
 
 
@@ -25,5 +26,8 @@ class LabelImportApi(ProjectApi):
             kind=Member.Kind(data["kind"]),
             instructions=data["instructions"],
             mapping=data.get("columns"),
+            codes=data["codes"],
+            ids_of=chosen(self.project.sources, data.get("source"), "source"),
+            preview=data["preview"],
         )
         return self.show(done)

@@ -1,6 +1,10 @@
+from typing import Any
+
 from django import forms
 
-from workspace.models import Member
+from ingest.models import Source
+from smellsort.codebook import Codebook
+from workspace.models import Member, Project
 
 
 class LabelUploadForm(forms.Form):
@@ -12,3 +16,21 @@ class LabelUploadForm(forms.Form):
         initial=Member.Kind.PERSON,
         widget=forms.RadioSelect,
     )
+    ids_of = forms.ModelChoiceField(
+        Source.objects.none(),
+        required=False,
+        label="Source",
+        empty_label="Any",
+        help_text="Whose ids the file uses. Needed only if several chats came with the same id.",
+    )
+    codes = forms.MultipleChoiceField(
+        required=False,
+        label="Codes that the file judged",
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked it judged all, and a code that it never uses is absent on all its turns.",
+    )
+
+    def __init__(self, project: Project, book: Codebook, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.fields["ids_of"].queryset = project.sources.order_by("pk")  # type: ignore[attr-defined]
+        self.fields["codes"].choices = [(code.key, code.name) for code in book.labels]  # type: ignore[attr-defined]

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from annotator.evidence import quote_fields
 from annotator.imports.table import Finding, LabelFile, Rated
 from annotator.models import Mark
-from ingest.models import Conversation, Turn
+from ingest.models import Conversation, Source, Turn
 from smellsort.codebook import Codebook
+from smellsort.errors import InputError
 from smellsort.evidence import stands_alone
+from smellsort.plurals import counted
 from workspace.models import Project
 
 _CONVERSATIONS_AT_ONCE = 200
@@ -25,16 +27,27 @@ class Match:
     has_nothing_earlier: bool
 
 
-def match_turns(file: LabelFile, project: Project, book: Codebook) -> Iterator[Match]:
+def match_turns(file: LabelFile, project: Project, book: Codebook, ids_of: Source | None) -> Iterator[Match]:
     """In the order of the conversations' ids, so that the order of the rows does not matter."""
     by_conversation: dict[str, list[Rated]] = defaultdict(list)
     for rated in sorted(file.ratings):
         by_conversation[rated.conversation].append(rated)
     keys = list(by_conversation)
+    renamed = project.conversations.latest_readings().filter(original_key__isnull=False)
+    twins = {key: str(original) for key, original in renamed.values_list("key", "original_key")}
+    # A file that names a renamed chat uses Smellsort's own ids.
+    shared = set() if ids_of or twins.keys() & by_conversation.keys() else set(twins.values()) & by_conversation.keys()
+    if shared:
+        raise InputError(
+            f"{file.name} uses {counted(len(shared), 'id')} that several chats came with, such as "
+            f"“{min(shared)[:80]}”. Name the source whose ids it means (--source NAME)."
+        )
+    chats = project.conversations.latest_readings().select_related("source")
+    chats = chats.brought_by(ids_of.pk) if ids_of else chats
     for start in range(0, len(keys), _CONVERSATIONS_AT_ONCE):
         batch = keys[start : start + _CONVERSATIONS_AT_ONCE]
-        found = project.conversations.latest_readings().filter(key__in=batch).select_related("source")
-        conversations = {conversation.key: conversation for conversation in found}
+        conversations = {chat.original_key: chat for chat in chats.filter(original_key__in=batch)} if ids_of else {}
+        conversations |= {chat.key: chat for chat in chats.filter(key__in=batch)}
         turns: dict[int, dict[int, Turn]] = defaultdict(dict)
         for turn in Turn.objects.filter(conversation__in=conversations.values()).select_related("added_by"):
             turns[turn.conversation_id][turn.number] = turn

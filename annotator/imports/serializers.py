@@ -1,6 +1,7 @@
 from rest_framework import serializers
 
 from workspace.models import Member
+from workspace.web.ids import id_field
 
 
 class LabelUploadSerializer(serializers.Serializer):
@@ -10,6 +11,11 @@ class LabelUploadSerializer(serializers.Serializer):
     instructions = serializers.CharField(
         default="", help_text="What the raters were told: a model's settings and prompt."
     )
+    codes = serializers.ListField(
+        child=serializers.CharField(max_length=100), default=list, help_text="The codes or categories that it judged."
+    )
+    source = id_field(required=False, help_text="The source whose ids it uses.")
+    preview = serializers.BooleanField(default=False, help_text="Reports what would happen, and stores nothing.")
     columns = serializers.DictField(
         child=serializers.CharField(allow_blank=True),
         required=False,
@@ -33,3 +39,4 @@ class LabelImportSerializer(serializers.Serializer):
     first_turn_marks = serializers.IntegerField(help_text="Marks on turn 1 with a code that needs an earlier turn.")
     annotators = serializers.ListField(child=serializers.CharField())
     skipped = SkippedLineSerializer(many=True)
+    warnings = serializers.ListField(child=serializers.CharField())

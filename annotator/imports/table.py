@@ -1,5 +1,6 @@
 """Reading a table of labels: a row for each code that a rater put on a turn."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -55,7 +56,10 @@ def read_labels(
     source: TableSource, book: Codebook, *, name: str = "", mapping: Mapping[str, str] | None = None
 ) -> LabelFile:
     """A label may be a code's key or its name."""
-    spellings = {folded(spelling): code.key for code in book.labels for spelling in (code.name, code.key)}
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for code in book.labels:
+        for spelling in (code.name, code.key):
+            spellings[folded(spelling)].add(code.key)
     exact = {code.key: code.key for code in book.labels}
     spoiled: dict[Rated, int] = {}
     with open_table(source, COLUMNS, name=name, mapping=mapping) as table:
@@ -109,15 +113,18 @@ def _probably_rated(row: Row) -> Rated | None:
         return None
 
 
-def _code_key(label: str, spellings: Mapping[str, str]) -> str:
+def _code_key(label: str, spellings: Mapping[str, set[str]]) -> str:
     if label.lower() == NO_LABEL:
         return ""
     if not label:
         raise InputError(f"The label is empty. Write {NO_LABEL} for a turn that was rated and has no smell.")
     if folded(label) not in spellings:
-        keys = ", ".join(list(dict.fromkeys(spellings.values()))[:12])
+        keys = ", ".join(list(dict.fromkeys(key for keys in spellings.values() for key in sorted(keys)))[:12])
         raise InputError(f"“{label[:60]}” is not a code of the taxonomy. Use {NO_LABEL}, or a code such as: {keys}.")
-    return spellings[folded(label)]
+    key, *others = sorted(spellings[folded(label)])
+    if others:
+        raise InputError(f"Several codes are called “{label[:60]}”. Write the key: {' or '.join([key, *others])}.")
+    return key
 
 
 def _earlier_turn(row: Row, rated: Rated, file: LabelFile) -> int | None:

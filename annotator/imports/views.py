@@ -4,7 +4,8 @@ from django.shortcuts import render
 from annotator.imports.actions import import_labels
 from annotator.imports.forms import LabelUploadForm
 from annotator.imports.table import COLUMNS
-from taxonomy.versions.queries import current_version
+from smellsort.codebook import builtin_codebook
+from taxonomy.versions.queries import codebook_of, current_version
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted
@@ -13,7 +14,8 @@ from workspace.web.table_preview import chosen_columns, table_preview
 
 @project_page(get=Role.OWNER, post=Role.OWNER)
 def label_import(request: HttpRequest, member: Member) -> HttpResponse:
-    form = LabelUploadForm(**posted(request))
+    version, is_preview = current_version(member.project), "HX-Request" in request.headers
+    form = LabelUploadForm(member.project, codebook_of(version) if version else builtin_codebook(), **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
             done = import_labels(
@@ -23,9 +25,13 @@ def label_import(request: HttpRequest, member: Member) -> HttpResponse:
                 round_name=form.cleaned_data["round"],
                 kind=Member.Kind(form.cleaned_data["kind"]),
                 mapping=chosen_columns(request.POST, COLUMNS),
+                codes=form.cleaned_data["codes"],
+                ids_of=form.cleaned_data["ids_of"],
+                preview=is_preview,
             )
-            return render(request, "annotator/imports/report.html", {"done": done})
-    return render(request, "annotator/imports/upload.html", {"form": form, "version": current_version(member.project)})
+            return render(request, f"annotator/imports/{'outcome' if is_preview else 'report'}.html", {"done": done})
+    page = "components/form_errors.html" if is_preview else "annotator/imports/upload.html"
+    return render(request, page, {"form": form, "version": version})
 
 
 @project_page(post=Role.OWNER)

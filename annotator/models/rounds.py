@@ -3,7 +3,7 @@ from django.db import models
 from ingest.models import Sample, Session, StepEvidence, Turn
 from smellsort.ranges import Range
 from taxonomy.models import TaxonomyVersion
-from workspace.models import Member, Project
+from workspace.models import Member, Project, Role
 
 OVERLAP = Range("overlap, in per cent,", 0, 100)
 
@@ -55,6 +55,7 @@ class Round(models.Model):
 class RoundRater(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="raters")
     rater = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    role = models.CharField(max_length=10, choices=Role, blank=True, help_text="Theirs when they joined, if known.")
     finished_at = models.DateTimeField(null=True, blank=True, help_text="Locks their work and ends their blindness.")
     could_see_labels = models.BooleanField(default=False, help_text="Others' labels were in view before they began.")
 

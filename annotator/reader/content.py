@@ -24,6 +24,9 @@ def session_content(assignment: Assignment) -> dict[str, Any]:
     uncoloured = _uncoloured(turns)
     history = list(assignment.submissions.order_by("-pk")) if assignment.submitted_at else []
     submitted = history[0].answer if history else []
+    locked = lock_reason(assignment)
+    if locked and history and assignment.draft is not None:
+        locked += " You had changed it without submitting again, and only what you submitted counts."
     return {
         **standing(assignment),
         "session": session.key,
@@ -36,10 +39,10 @@ def session_content(assignment: Assignment) -> dict[str, Any]:
             _place(change.snippet) | _comparison(change.earlier, change.added, change.removed)
             for change in changes(turns)
         ],
-        "answer": submitted if assignment.draft is None else assignment.draft,
+        "answer": submitted if assignment.draft is None or (locked and history) else assignment.draft,
         "history": history,
         "suggestions": _suggestions(assignment),
-        "locked": lock_reason(assignment),
+        "locked": locked,
         "skip_reason": assignment.skip_reason,
         "seconds": assignment.seconds,
     }

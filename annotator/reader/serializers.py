@@ -57,7 +57,7 @@ class StampedSerializer(serializers.Serializer):
 
 
 class SessionAnswerSerializer(StampedSerializer):
-    answer = TurnAnswerSerializer(many=True, help_text="Turns that are left out are clean.")
+    answer = TurnAnswerSerializer(many=True, max_length=5000, help_text="Turns that are left out are clean.")
 
 
 class SkipSessionSerializer(StampedSerializer):

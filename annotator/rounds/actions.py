@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotator.labels.blindness import could_see_labels
@@ -21,6 +22,7 @@ from taxonomy.versions.queries import codebook_of
 from workspace.audit.actions import record
 from workspace.models import Member, Project
 from workspace.names import free_name
+from workspace.projects.actions import forget_raters
 
 
 @transaction.atomic
@@ -69,7 +71,8 @@ def create_round(
     items = (new_item(round, session_id, position) for position, session_id in enumerate(session_ids))
     RoundSession.objects.bulk_create(items, batch_size=BATCH)
     RoundRater.objects.bulk_create(
-        RoundRater(round=round, rater=rater, could_see_labels=could_see_labels(rater, round)) for rater in raters
+        RoundRater(round=round, rater=rater, role=rater.role, could_see_labels=could_see_labels(rater, round))
+        for rater in raters
     )
     fill_places(round)
     summary = f"Started the round “{round}” with {counted(len(session_ids), 'session')}"
@@ -104,16 +107,32 @@ def close_round(*, actor: Member | None, round: Round) -> None:
 
 @transaction.atomic
 def delete_round(*, actor: Member | None, round: Round) -> None:
-    """Only for a round that was set up wrongly: one in which anyone has saved anything stays."""
+    """Only for a round that was set up wrongly: one in which anyone has saved anything stays. Its file can
+    bring an imported one back, so that goes as long as nothing rests on it.
+    """
     hold_round(round.pk)
     assignments = Assignment.objects.filter(item__round=round)
-    if assignments.exclude(revision=0, state=Assignment.State.OPEN).exists():
+    raters = [seat.rater for seat in round.raters.select_related("rater")]
+    if round.is_imported:
+        _refuse_if_built_on(actor, round)
+    elif assignments.exclude(revision=0, state=Assignment.State.OPEN).exists():
         raise RefusedError(f"“{round}” holds people's work, so it cannot be deleted. Close it instead.")
     if later := Round.objects.filter(earlier_round=round).first():
         raise RefusedError(f"“{later}” took over the sessions of “{round}”, so it cannot be deleted.")
     record(project=round.project, actor=actor, action="round.deleted", summary=f"Deleted the round “{round}”")
     assignments.delete()
     round.delete()
+    forget_raters(raters if round.is_imported else ())
+
+
+def _refuse_if_built_on(actor: Member | None, round: Round) -> None:
+    if actor and not actor.is_owner:
+        raise RefusedError("Only an owner can delete imported labels.")
+    if round.items.filter(Q(verdicts__isnull=False) | Q(comments__isnull=False)).exists():
+        raise RefusedError(f"Experts have given verdicts or comments in “{round}”, so it cannot be deleted.")
+    # Releases lie in a later app, and point at their rounds.
+    if round.project.releases.filter(rounds=round).exists():
+        raise RefusedError(f"A release rests on “{round}”, so it cannot be deleted.")
 
 
 def _check_staffing(

@@ -12,7 +12,7 @@ from annotator.labels.blindness import require_sight
 from annotator.models import Mark, Round, RoundSession
 from annotator.rounds import actions, exclusions, listing, raters, serializers
 from annotator.rounds.calibration import calibration_scores, create_calibration
-from annotator.rounds.cards import make_cards, round_notes
+from annotator.rounds.cards import make_cards, may_see_authors, round_notes
 from annotator.rounds.progress import round_progress
 from annotator.rounds.queries import round_items, rounds_for
 from workspace.models import Role
@@ -191,10 +191,15 @@ class RoundNotes(RoundApi, ListAPIView):
     """The notes of open coding, or the faults that no code fits."""
 
     serializer_class = serializers.RoundNoteSerializer
+    shows_authors = False
 
     def get_queryset(self) -> QuerySet[Mark]:
         require_sight(self.member, round := self.round())
+        self.shows_authors = may_see_authors(self.member, round)
         return round_notes(round, self.member)
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return super().get_serializer_context() | {"shows_authors": self.shows_authors}
 
 
 class RoundCards(RoundApi):

@@ -12,8 +12,9 @@ from annotator.labels.queries import visible_marks
 from annotator.models import Mark, Round
 from smellsort.errors import RefusedError
 from smellsort.evidence import quotable_text, step_fields
+from taxonomy.board.queries import is_blind
 from taxonomy.decks.actions import NewCard, add_cards, create_deck
-from taxonomy.models import Deck
+from taxonomy.models import Card, Deck, Iteration
 from workspace.models import Member
 
 STEP_CHARACTERS = 400
@@ -25,6 +26,13 @@ def round_notes(round: Round, viewer: Member | None) -> QuerySet[Mark]:
     turns = ("rating__turn", "earlier_turn")
     notes = notes.select_related(*turns, "rating__assignment__rater", "rating__assignment__item__session")
     return notes.defer(*(f"{turn}__{text}" for turn in turns for text in ("prompt", "reply", "steps")))
+
+
+def may_see_authors(member: Member, round: Round) -> bool:
+    """Not while they could still sort the notes as cards, which have no author."""
+    decks = Card.objects.filter(deck__project=round.project_id, session__in=round.items.values("session"))
+    iterations = Iteration.objects.filter(deck__in=decks.values("deck"))
+    return bool(iterations) and not any(is_blind(member, iteration) for iteration in iterations)
 
 
 @transaction.atomic

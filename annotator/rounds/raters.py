@@ -28,15 +28,13 @@ def add_rater(*, actor: Member | None, round: Round, rater: Member) -> None:
     """They get their share of whatever nobody has opened. An annotator who had finished can work again."""
     round = hold_open_round(round.pk)
     check_rater(round.project, rater)
-    seat, is_new = RoundRater.objects.get_or_create(round=round, rater=rater)
+    seat, is_new = RoundRater.objects.get_or_create(round=round, rater=rater, defaults={"role": rater.role})
     if not is_new and seat.finished_at is None:
         return
     if not is_new and rater.is_expert:
         raise RefusedError(f"{rater} has finished “{round}” and may have seen its labels, so cannot rate in it again.")
     if round.is_calibration and round.earlier_round:
         check_learner(rater, round.earlier_round)
-    if RoundRater.objects.filter(rater=rater, round__is_calibration=True, round__earlier_round=round).exists():
-        raise RefusedError(f"{rater} is shown gold answers from “{round}” in a calibration, so cannot rate in it.")
     seat.finished_at, seat.could_see_labels = None, seat.could_see_labels or could_see_labels(rater, round)
     seat.save(update_fields=["finished_at", "could_see_labels"])
     resume(Assignment.objects.filter(item__round=round, rater=rater))

@@ -115,10 +115,13 @@ class ExclusionSerializer(serializers.Serializer):
 
 
 class RoundNoteSerializer(serializers.ModelSerializer):
-    rater = serializers.IntegerField(source="rating.assignment.rater_id")
+    rater = serializers.SerializerMethodField(help_text="Null while you could still sort the notes as cards.")
     session = serializers.CharField(source="rating.assignment.item.session.key")
     turn = serializers.IntegerField(source="rating.turn.number")
     earlier_turn = serializers.IntegerField(source="earlier_turn.number", allow_null=True)
+
+    def get_rater(self, mark: Mark) -> int | None:
+        return mark.rating.assignment.rater_id if self.context.get("shows_authors") else None
 
     class Meta:
         model = Mark

@@ -8,7 +8,7 @@ from annotator.labels.blindness import may_read, require_sight
 from annotator.models import Round
 from annotator.rounds import actions, exclusions, listing, raters
 from annotator.rounds.calibration import calibration_scores
-from annotator.rounds.cards import make_cards, round_notes
+from annotator.rounds.cards import make_cards, may_see_authors, round_notes
 from annotator.rounds.forms import CardsForm, RoundTextForm
 from annotator.rounds.progress import own_progress, round_progress
 from annotator.rounds.queries import round_items, rounds_for
@@ -97,7 +97,8 @@ def notes(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             deck = make_cards(actor=member, round=round, **form.cleaned_data)
             return redirect(project_url("deck", member.project, deck.pk))
     found = round_notes(round, member)
-    return _tab(request, member, round, "notes", form=form, page=page_of(request, found), count=found.count())
+    notes = {"page": page_of(request, found), "count": found.count(), "shows_authors": may_see_authors(member, round)}
+    return _tab(request, member, round, "notes", form=form, **notes)
 
 
 @project_page(post=Role.EXPERT)

@@ -8,6 +8,7 @@ from typing import Any
 
 from corpus.contents.masker import Masker, with_texts
 from corpus.contents.options import Options
+from corpus.contents.public import PUBLIC_REPORT_PARTS
 from corpus.contents.reading import released_conversations
 from corpus.contents.records import Record, erase_words
 from corpus.contents.terms import WITHDRAWN, strictest
@@ -56,13 +57,35 @@ class Disclosure:
 
     @cached_property
     def sources(self) -> list[dict[str, Any]]:
-        """An internal file's name can tell as much as its text, so the public edition numbers it."""
+        """An internal file's name or licence can tell as much as its text, so the public edition numbers it."""
         shown = []
         for number, source in enumerate(self.manifest["sources"], start=1):
-            is_secret = self.is_public and source["terms"] in (Source.Sharing.INTERNAL, WITHDRAWN)
-            name = f"source {number}" if is_secret else self.text(source["name"])
-            shown.append(source | {"name": name, "has_text": not self.withholds(source["terms"])})
+            terms = source["terms"]
+            is_named = not self.is_public or terms == Source.Sharing.PUBLIC
+            shown.append(
+                {
+                    "name": self.text(source["name"]) if is_named else f"source {number}",
+                    "format": source["format"],
+                    "licence": source["licence"] if is_named or terms == Source.Sharing.FORBIDDEN else "",
+                    "terms": terms,
+                    "is_simulated": source["is_simulated"],
+                    "has_text": not self.withholds(terms),
+                }
+            )
         return shown
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """The frozen parts of the methods report."""
+        internal = self.manifest["provenance"]
+        if not self.is_public:
+            return self.tree(internal)
+        note = "Only the internal edition has this part. Freeze the release under a new name to publish it."
+        listed = {
+            name: part if name in PUBLIC_REPORT_PARTS else {"paragraphs": [note], "tables": []}
+            for name, part in internal.items()
+        }
+        return self.tree(self.manifest.get("public_provenance", listed))
 
     @cached_property
     def codebooks(self) -> dict[int, Codebook]:

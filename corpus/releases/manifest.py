@@ -12,6 +12,7 @@ from annotator.labels.queries import submitted, visible_verdicts
 from annotator.models import Round
 from corpus.contents.gathering import Gathering, version_of
 from corpus.contents.options import Options
+from corpus.contents.public import Audience
 from corpus.contents.records import Record
 from corpus.contents.terms import strictest, terms_of
 from corpus.releases.planning import Plan
@@ -47,12 +48,17 @@ def circumstances(
 ) -> dict[str, Any]:
     """What was true of the project at the first freezing. Freezing the same labels again keeps it."""
     agreements = [ReleasedAgreement(round, records) for round in gathering.rounds]
-    parts = provenance(gathering) | {"agreement": sum((each.as_part(models) for each in agreements), Part([METHOD]))}
+    agreement = {"agreement": sum((each.as_part(models) for each in agreements), Part([METHOD]))}
+
+    def report(*, is_public: bool) -> dict[str, Any]:
+        return {name: asdict(part) for name, part in (provenance(gathering, Audience(is_public)) | agreement).items()}
+
     return {
         "date": options.date or _day_of_last_label(gathering.rounds),
         "software": f"Smellsort {__version__}",
         "agreement": {each.round.name: each.as_json() for each in agreements},
-        "provenance": {name: asdict(part) for name, part in parts.items()},
+        "provenance": report(is_public=False),
+        "public_provenance": report(is_public=True),
     }
 
 

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from annotator.labels.blindness import hidden_rounds
+from annotator.labels.blindness import hidden_rounds, hidden_until
 from corpus.contents.terms import strictest, terms_of
 from corpus.models import Release
 from ingest.models import Source
@@ -27,3 +27,10 @@ def tightened_sources(release: Release) -> list[Source]:
     frozen = dict(zip(release.source_ids, release.manifest["sources"], strict=True))
     sources = Source.objects.filter(pk__in=frozen, withdrawn_at=None)
     return [s for s in sources if strictest([terms_of(s), frozen[s.pk]["terms"]]) != frozen[s.pk]["terms"]]
+
+
+def hidden_note(member: Member) -> str:
+    """What to say in place of "none yet", if blindness hides a release."""
+    if not releases(member.project).filter(rounds__in=hidden_rounds(member)).exists():
+        return ""
+    return f"Some releases, and what was trained or scored on them, are hidden from you{hidden_until(member)}."

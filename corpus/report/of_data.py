@@ -1,21 +1,34 @@
 """How the sessions were found and drawn."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from django.db.models import Count
 
-from annotator.models import Round
+from annotator.models import Round, RoundSession
+from corpus.contents.public import PUBLIC_FILTERS, PUBLIC_STRATA, Audience
 from corpus.report.parts import Part, table
+from ingest.explore.filters import Filters
 from ingest.explore.funnel_counts import funnel
 from ingest.models import Auditor, Sample, Split
+from ingest.samples.frames import frame_in_words
 from ingest.session_audits.results import audit_results
 from smellsort.plurals import counted
 from smellsort.sampling import ALGORITHM
 from workspace.models import Project
 
 
-def filters(project: Project) -> Part:
-    rows = [[f"less: {step.label}" if step.is_loss else step.label, step.count] for step in funnel(project, fresh=True)]
+def filters(project: Project, rounds: Sequence[Round], audience: Audience) -> Part:
+    steps = funnel(project, fresh=True)
+    if not project.splits.exists():
+        steps = [step for step in steps if step.count and step.key != "unsplit"]
+    counts: Counter[str] = Counter()
+    for step in steps:
+        label = step.stage if audience.is_public else step.label
+        counts[f"less: {label}" if step.is_loss else label] += step.count
+    if imported := RoundSession.objects.filter(round__in=[round for round in rounds if round.is_imported]):
+        counts["Conversations with imported labels"] = len({*imported.values_list("session__conversation")})
+    rows = [[label, count] for label, count in counts.items()]
     methods = dict(project.splits.values_list("method").annotate(Count("pk")))
     ways = [f"{methods[method]:,} by {method.label}" for method in Split.Method if method in methods]
     split = (
@@ -24,21 +37,22 @@ def filters(project: Project) -> Part:
     return Part([split], [table("The project's funnel when the release was frozen", ["Step", "Count"], rows)])
 
 
-def audits(project: Project) -> Part:
+def audits(project: Project, audience: Audience) -> Part:
     """An audit that is under way is left out, since its auditors may read the report."""
     paragraphs = []
     for audit in project.session_audits.exclude(auditors__in=Auditor.objects.filter(finished_at=None)).order_by("pk"):
         results = audit_results(audit)
         if results.checked:
+            named = f"the audit “{name}”" if (name := audience.view(audit).name) else "an audit"
             paragraphs.append(
-                f"In the audit “{audit.name}”, {results.checked:,} of {audit.frame_size:,} sessions were drawn with "
+                f"In {named}, {results.checked:,} of {audit.frame_size:,} sessions were drawn with "
                 f"the seed {audit.seed} and checked. {results.accuracy:.0%} were split rightly. Auditors: "
                 f"{len(results.by_auditor)}; their Cohen's κ is {results.kappa}."
             )
     return Part(paragraphs or ["No finished audit has measured the split's accuracy."])
 
 
-def sampling(rounds: Sequence[Round]) -> Part:
+def sampling(rounds: Sequence[Round], audience: Audience) -> Part:
     part = Part()
     for round in rounds:
         if round.sample:
@@ -46,7 +60,22 @@ def sampling(rounds: Sequence[Round]) -> Part:
         else:
             how = "Its labels were imported" if round.is_imported else "Its sessions were chosen directly"
             part += Part([f"“{round}” rests on no sample. {how}, so its rates are no estimate of prevalence."])
-    return sum(map(_sample, dict.fromkeys(round.sample for round in rounds if round.sample)), part)
+    samples = dict.fromkeys(round.sample for round in rounds if round.sample)
+    return sum((_sample(_for_the_public(each) if audience.is_public else each) for each in samples), part)
+
+
+def _for_the_public(sample: Sample) -> Sample:
+    shown = Audience(is_public=True).view(sample)
+    listed = {name: value for name, value in sample.filters.items() if name in PUBLIC_FILTERS}
+    shown.frame = frame_in_words(sample.project, Filters.of(listed), ())
+    if shown.frame != sample.frame:
+        shown.frame += ", narrowed further as the internal edition says"
+    shown.strata = [
+        {"name": stratum["name"] if sample.stratify_by in PUBLIC_STRATA else f"stratum {number}"}
+        | {"frame": stratum["frame"], "size": stratum["size"]}
+        for number, stratum in enumerate(sample.strata, 1)
+    ]
+    return shown
 
 
 def _sample(sample: Sample) -> Part:

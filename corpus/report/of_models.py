@@ -6,6 +6,7 @@ from django.db.models import Count, Max, Min, QuerySet
 
 from annotator.labels.queries import submitted
 from annotator.models import Round, Suggestion
+from corpus.contents.public import Audience
 from corpus.report.parts import Listing, Part
 from ingest.sessions.queries import MODEL_JOB
 from smellsort.plurals import counted
@@ -27,11 +28,11 @@ def raters(rounds: Sequence[Round]) -> Part:
     return part
 
 
-def suggesters(rounds: Sequence[Round]) -> Part:
+def suggesters(rounds: Sequence[Round], audience: Audience) -> Part:
     return Part(
         [
-            f"Suggestions of the detector “{detector}” shown in “{round}”: {count:,}. Its run in the project has its "
-            "settings."
+            f"Suggestions of {'a detector' if audience.is_public else f'the detector “{detector}”'} shown in "
+            f"“{round}”: {count:,}. Its run in the project has its settings."
             for round in rounds
             for detector, count in sorted(
                 Suggestion.objects.filter(item__round=round).values_list("detector").annotate(Count("pk"))

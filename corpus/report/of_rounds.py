@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from annotator.adjudication.queue import finished_items
 from annotator.labels.blindness import OPERATOR, sighted_raters
 from annotator.labels.queries import submitted, visible_verdicts
-from annotator.models import Round
+from annotator.models import Round, RoundRater
 from corpus.contents.gathering import version_of
 from corpus.report.parts import Part, table
 from smellsort.plurals import counted
-from workspace.models import Member, Role
+from workspace.models import Member
 
 
 def rating(rounds: Sequence[Round]) -> Part:
@@ -30,8 +30,7 @@ def rating(rounds: Sequence[Round]) -> Part:
 
 def _row(round: Round) -> list[object]:
     work = submitted(round).filter(item__in=finished_items(round))
-    raters = Member.objects.filter(pk__in=work.values("rater"))
-    kinds = Counter(_kind(round, rater) for rater in raters)
+    kinds = Counter(map(_kind, round.raters.filter(rater__in=work.values("rater")).select_related("rater")))
     by_session = Counter(work.values_list("item", flat=True))
     excluded = round.items.exclude(excluded_reason="").count()
     return [
@@ -46,10 +45,10 @@ def _row(round: Round) -> list[object]:
     ]
 
 
-def _kind(round: Round, rater: Member) -> str:
-    if rater.kind == Member.Kind.MODEL:
+def _kind(seat: RoundRater) -> str:
+    if seat.rater.kind == Member.Kind.MODEL:
         return "model"
-    return "imported rater" if round.is_imported else Role(rater.role).value
+    return "imported rater" if seat.round.is_imported else seat.role or "team member"
 
 
 def _independence(round: Round) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from corpus.contents.public import Audience
 from corpus.report.parts import Part, table
 from smellsort.codebook import builtin_codebook
 from smellsort.plurals import counted
@@ -11,8 +12,8 @@ from taxonomy.versions.queries import changes_between, codebook_of, earlier_vers
 from workspace.models import Member, Role
 
 
-def history(version: TaxonomyVersion) -> Part:
-    versions = [*earlier_versions(version).reverse(), version]
+def history(version: TaxonomyVersion, audience: Audience) -> Part:
+    versions = list(map(audience.view, [*earlier_versions(version).reverse(), version]))
     rows = [_version_row(new, old) for old, new in zip([None, *versions], versions, strict=False)]
     part = Part([], [table("Taxonomy versions", ["Version", "Codes", "Changes", "Why"], rows)])
     if codebook_of(versions[0]) == builtin_codebook():
@@ -25,7 +26,7 @@ def history(version: TaxonomyVersion) -> Part:
         )
     decks = {each.deck_id for each in versions if each.deck_id}
     iterations = Iteration.objects.filter(deck__in=decks, ended_at__isnull=False).select_related("deck")
-    sorts = sum(map(_card_sort, iterations), Part())
+    sorts = sum((_card_sort(each, audience) for each in iterations), Part())
     return part + (
         sorts
         if sorts.paragraphs
@@ -39,15 +40,16 @@ def _version_row(version: TaxonomyVersion, previous: TaxonomyVersion | None) -> 
     return [str(version), len(codebook_of(version).labels), changes, version.note]
 
 
-def _card_sort(iteration: Iteration) -> Part:
+def _card_sort(iteration: Iteration, audience: Audience) -> Part:
     # An iteration that has ended is open to any expert.
     results = results_for(Member(role=Role.EXPERT), iteration)
     if results.is_empty:
         return Part()
     curve, count = results.saturation(), len(results.layouts)
     sorters = counted(count, "model") if results.by_models else counted(count, "person", "people")
+    title = f"“{iteration}”" if audience.view(iteration.deck).name else f"iteration {iteration.number} of a deck"
     text = (
-        f"In “{iteration}” ({iteration.kind} sort), {sorters} sorted {counted(len(results.cards), 'card')} "
+        f"In {title} ({iteration.kind} sort), {sorters} sorted {counted(len(results.cards), 'card')} "
         "independently. Cohen's κ on whether two cards share a pile, as the mean over pairs of sorters, is "
         f"{results.analysis.pair_kappa.mean}. Saturation: {counted(curve.codes, 'code')} arose from "
         f"{counted(curve.sessions, 'coded session')}. The last new one came with session {curve.last_new:,}, and "
@@ -55,4 +57,4 @@ def _card_sort(iteration: Iteration) -> Part:
     )
     marks = sorted({max(curve.sessions * tenth // 10, 1) for tenth in range(1, 11)})
     rows = [[sessions, curve.codes_so_far[sessions - 1]] for sessions in marks]
-    return Part([text], [table(f"Saturation in “{iteration}”", ["Sessions coded", "Codes so far"], rows)])
+    return Part([text], [table(f"Saturation in {title}", ["Sessions coded", "Codes so far"], rows)])

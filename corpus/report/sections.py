@@ -19,7 +19,7 @@ _SETTLEMENTS = {
 
 
 def sections(disclosure: Disclosure) -> list[tuple[str, Part]]:
-    frozen = {name: Part.from_json(disclosure.tree(part)) for name, part in disclosure.manifest["provenance"].items()}
+    frozen = {name: Part.from_json(part) for name, part in disclosure.provenance.items()}
     notes = [statements.summary(disclosure), *statements.edition_notes(disclosure), *statements.label_notes(disclosure)]
     return [
         ("This release", Part(notes)),

@@ -22,6 +22,11 @@ class FunnelStep:
     count: int
     is_loss: bool = False
 
+    @property
+    def stage(self) -> str:
+        """The label without the reason that someone typed, which follows a colon."""
+        return self.label.partition(":")[0]
+
 
 def funnel(project: Project, *, fresh: bool = False) -> list[FunnelStep]:
     """Losses of nothing are left out. In a large project the counts may be a minute old, unless `fresh` is set."""

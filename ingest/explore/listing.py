@@ -14,6 +14,7 @@ from ingest.explore.index import Window
 from ingest.explore.terms import parse_query
 from ingest.models import Conversation, Session, Turn
 from smellsort.course import actions
+from smellsort.scripts import UNSPACED
 from workspace.models import Project
 
 PAGE_SIZE = 30
@@ -63,7 +64,9 @@ def listed(conversations: Sequence[Conversation], query: str) -> list[Listed]:
             found = None if rows[pk].turn else next(filter(None, map(pattern.search, searched_texts(turn))), None)
             if found:
                 text, (start, end) = found.string, found.span()
-                before = ("…" if start > _CONTEXT else "") + text[max(0, start - _CONTEXT) : start]
+                # These characters are twice as wide, and must not push the match out of its row.
+                room = _CONTEXT // 3 if re.search(f"[{UNSPACED}]", text[max(0, start - _CONTEXT) : end]) else _CONTEXT
+                before = ("…" if start > room else "") + text[max(0, start - room) : start]
                 rows[pk].turn, rows[pk].passage = number, (before, found[0], text[end : end + _CONTEXT])
     sessions = Session.objects.filter(conversation_id__in=rows, is_current=True).order_by("pk")
     for pk, languages in sessions.values_list("conversation_id", "programming_languages"):

@@ -63,6 +63,7 @@ def conversation_detail(request: HttpRequest, member: Member, pk: int) -> HttpRe
         "split": Split.objects.filter(conversation=conversation).first(),
         "sessions": [(session, turn_ranges(session.turn_numbers)) for session in sessions],
         "page": page,
+        "erased_from": conversation.turns.filter(added_by__withdrawn_at__isnull=False).values("number").first(),
         "has_steps": any(turn.steps for turn in page.rows),
         "turns": [
             (turn, badges.get(turn.number, ""), _marked(turn, request.GET.get("query", ""))) for turn in page.rows

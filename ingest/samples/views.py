@@ -7,7 +7,7 @@ from ingest.explore.filters import filtered_sessions
 from ingest.explore.forms import FilterForm
 from ingest.samples import actions
 from ingest.samples.forms import SampleForm
-from ingest.samples.frames import STRATA
+from ingest.samples.frames import STRATA, frame_of
 from ingest.samples.queries import draws_table, samples
 from smellsort import sampling
 from workspace.models import Member, Role
@@ -27,14 +27,17 @@ def sample_list(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Role.EXPERT, post=Role.EXPERT)
 def sample_create(request: HttpRequest, member: Member) -> HttpResponse:
     project, census = member.project, census_of(member.project)
-    filter_form = FilterForm(request.GET or actions.MULTI_TURN.as_json(), project, census)
+    chosen = request.POST if "with_filters" in request.POST else request.GET
+    filter_form = FilterForm(chosen or actions.MULTI_TURN.as_json(), project, census)
     filters = filter_form.filters()
     form = SampleForm(project, initial={"name": f"Sample {project.samples.count() + 1}"}, **posted(request))
-    if form.is_valid():
+    is_recount = "HX-Request" in request.headers or "recount" in request.POST
+    if form.is_valid() and not is_recount:
         with errors_shown_on(form):
             sample = actions.draw_sample(project=project, actor=member, filters=filters, **form.arguments())
             return redirect(project_url("sample", project, sample.pk))
-    frame = filtered_sessions(project, filters).count()
+    leave_out = list(form.cleaned_data.get("leave_out", ())) if form.is_bound else []
+    frame = len(frame_of(project, filters, leave_out, "")) if leave_out else filtered_sessions(project, filters).count()
     context = {
         "filter_form": filter_form,
         "form": form,

@@ -63,7 +63,9 @@ def split_queue(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Role.EXPERT)
 def split_review(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     project = member.project
-    conversation = get_object_or_404(queries.readable_conversations(project).select_related("split"), pk=pk)
+    conversation = queries.readable_conversations(project).select_related("split").filter(pk=pk).first()
+    if conversation is None:  # Its own page says that it was withdrawn or read anew.
+        return redirect(project_url("conversation", project, get_object_or_404(project.conversations, pk=pk).pk))
     split = getattr(conversation, "split", None)
     following = split and queries.next_to_review(split)
     context = {

@@ -21,7 +21,7 @@ from smellsort import chat
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from smellsort.readers import ChatReader
-from smellsort.readers.formats.table import COLUMN_KEYS
+from smellsort.readers.formats.table import COLUMN_KEYS, ROLE_KEY, ROLES
 from workspace.audit.actions import record
 from workspace.jobs.actions import enqueue
 from workspace.models import Job, Member, Project
@@ -32,8 +32,10 @@ from workspace.web.navigation import project_url
 def reading_options(*, format: str = "", columns: Mapping[str, str] | None = None, licence: str = "") -> dict[str, Any]:
     """Checked choices for an import. An empty header in `columns` says that the table has no such column."""
     ChatReader(format)
-    for key in columns or {}:
-        if key not in COLUMN_KEYS:
+    for key, value in (columns or {}).items():
+        if key.startswith(ROLE_KEY) and value not in ROLES:
+            raise InputError(f"A role is one of {', '.join(ROLES)}, and not “{value}”.")
+        if key not in COLUMN_KEYS and not key.startswith(ROLE_KEY):
             raise InputError(f"A chat table has no column “{key}”. The columns are: {', '.join(COLUMN_KEYS)}.")
     licence = licence.strip() and checked_name(licence, "licence", limit=200)
     return {"format": format, "columns": dict(columns or {}), "licence": licence}

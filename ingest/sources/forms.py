@@ -6,9 +6,13 @@ from ingest.models import Source
 from ingest.sources.actions import reading_options
 from ingest.sources.preview import Preview
 from smellsort.readers import FORMATS
+from smellsort.readers.formats.table import ROLE_KEY, ROLES, unknown_roles
+from smellsort.tables.columns import AND
 
+_SECOND_ID = "second_id"
 COLUMN_LABELS = {
     "conversation_id": "Conversation id",
+    _SECOND_ID: "Second part of the id",
     "order": "Order",
     "role": "Role",
     "content": "Message",
@@ -34,21 +38,32 @@ class ReadingForm(forms.Form):
     )
 
     def __init__(self, source: Source, preview: Preview, **arguments: Any) -> None:
-        chosen = source.options.get("columns", {})
+        chosen = dict(source.options.get("columns", {}))
+        if AND in chosen.get("conversation_id", ""):
+            chosen["conversation_id"], chosen[_SECOND_ID] = chosen["conversation_id"].split(AND, 1)
         initial = {key: f"={header}" if header else _ABSENT for key, header in chosen.items()}
+        self._found_id = preview.columns.get("conversation_id", "")
         super().__init__(initial={**source.options, **initial}, **arguments)
         for key, label in COLUMN_LABELS.items() if preview.headers else ():
             found = preview.columns.get(key) if key not in chosen else None
-            automatic = ("", f"{found} (found)" if found else "Automatic")
+            automatic = ("", f"{found} (found)" if found else "None" if key == _SECOND_ID else "Automatic")
             choices = [automatic, *((f"={header}", header) for header in preview.headers), (_ABSENT, "No such column")]
             self.fields[key] = forms.ChoiceField(label=label, required=False, choices=choices)
+        roles = [ROLE_KEY + name for name in unknown_roles(preview.skipped)[:10]]
+        for key in dict.fromkeys([*(key for key in chosen if key.startswith(ROLE_KEY)), *roles]):
+            choices = [("", "Not known"), *((f"={role}", role.capitalize()) for role in ROLES)]
+            self.fields[key] = forms.ChoiceField(
+                label=f"“{key.removeprefix(ROLE_KEY)}” is", required=False, choices=choices
+            )
 
     def column_fields(self) -> list[forms.BoundField]:
-        return [self[key] for key in COLUMN_LABELS if key in self.fields]
+        return [field for field in self if field.name in COLUMN_LABELS or field.name.startswith(ROLE_KEY)]
 
     def options(self) -> dict[str, Any]:
         data = self.cleaned_data
-        columns = {key: data[key][1:] for key in COLUMN_LABELS if data.get(key)}
+        columns = {field.name: data[field.name][1:] for field in self.column_fields() if data.get(field.name)}
+        if second := columns.pop(_SECOND_ID, ""):
+            columns["conversation_id"] = f"{columns.get('conversation_id') or self._found_id}{AND}{second}"
         return reading_options(format=data["format"], columns=columns, licence=data["licence"])
 
 

@@ -1,8 +1,10 @@
+from pathlib import PureWindowsPath
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from ingest.models import Conversation, SkippedInput, Source, Turn
+from smellsort.errors import InputError
 from smellsort.readers import FORMATS
 from smellsort.readers.records import LEFT_OUT
 from smellsort.tables import csv_bytes
@@ -53,3 +55,14 @@ def skip_report(source: Source) -> bytes:
 
 def left_out_of(source: Source) -> list[tuple[str, int]]:
     return [(label, source.left_out[kind]) for kind, label in LEFT_OUT.items() if kind in source.left_out]
+
+
+def source_named(project: Project, name: str) -> Source:
+    """By its name, its file's name or its number."""
+    every = list(project.sources.order_by("pk"))
+    found = [source for source in every if source.name == name]
+    found = found or [source for source in every if name in (str(source.pk), PureWindowsPath(source.name).name)]
+    if len(found) != 1:
+        known = ", ".join(f"{source.pk} (“{source}”)" for source in (found or every)[:20])
+        raise InputError(f"{'Several sources are' if found else 'No source is'} named “{name}”. Give one of: {known}.")
+    return found[0]

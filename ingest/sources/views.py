@@ -82,6 +82,7 @@ def _details(request: HttpRequest, source: Source) -> dict[str, object]:
     return {
         "source": source,
         "job": job if job and job.state != Job.State.DONE else None,
+        "elsewhere": job and job.result.get("elsewhere"),
         "is_busy": job is not None and job.is_active,
         "formats": format_titles(source),
         "files": source.files.all()[:20],

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from smellsort.agreement.ratings import Ints, Layout
 from smellsort.agreement.tally import NO_OVERLAP, ONE_ANSWER, Resampling, Tally, Totals, beyond_chance
@@ -29,12 +30,18 @@ def cohen_kappas(
     if not len(pairs):
         return Estimate.undefined(NO_OVERLAP), []
     first, second = layout.couples
+    # The bootstrap orders clusters by their counts, so the order of the columns must not follow from raters' names.
+    rank = _rater_ranks(layout, answer)
+    is_reversed = rank[layout.rater[first]] > rank[layout.rater[second]]
+    first, second = np.where(is_reversed, second, first), np.where(is_reversed, first, second)
+    column_of = np.argsort(np.lexsort(np.sort(rank[pairs], axis=1).T))
+    column = column_of[pair_of]
     cluster, left, right = layout.cluster[first], answer[first], answer[second]
     apart = left != right if weights is None else weights[left, right]
     tally = Tally()
-    tally.add("apart", cluster=cluster, column=pair_of, amount=apart, width=len(pairs))
-    tally.add("left", cluster=cluster, column=pair_of * answers + left, width=len(pairs) * answers)
-    tally.add("right", cluster=cluster, column=pair_of * answers + right, width=len(pairs) * answers)
+    tally.add("apart", cluster=cluster, column=column, amount=apart, width=len(pairs))
+    tally.add("left", cluster=cluster, column=column * answers + left, width=len(pairs) * answers)
+    tally.add("right", cluster=cluster, column=column * answers + right, width=len(pairs) * answers)
 
     is_crowd = len(pairs) > MOST_PAIRS and resampling.resamples > 0
     mean, *kappas = tally.estimate(
@@ -44,10 +51,26 @@ def cohen_kappas(
     )
     if is_crowd:
         mean, *kappas = (e if e.value is None else replace(e, reason=_CROWD) for e in (mean, *kappas))
+    kappas = [kappas[place] for place in column_of]
     items = np.bincount(pair_of)
     observed = np.bincount(pair_of, weights=left == right) / items
     rows = zip(map(tuple, pairs.tolist()), items.tolist(), observed.tolist(), kappas, strict=True)
     return mean, [PairKappa(*row) for row in rows]
+
+
+def _rater_ranks(layout: Layout, answer: Ints) -> Ints:
+    """Orders the raters by a hash of what they answered, beside whom and in which clusters."""
+    hashes = _mixed(answer.astype(np.uint64))
+    for groups in (layout.item, layout.cluster, layout.rater) * 2:
+        totals = np.zeros(groups.max() + 1, dtype=np.uint64)
+        np.add.at(totals, groups, hashes)
+        hashes = _mixed(hashes + _mixed(totals[groups]))
+    return np.argsort(np.argsort(totals, kind="stable"))
+
+
+def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    values = (values + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return values ^ (values >> np.uint64(29))
 
 
 def _kappas(totals: Totals, weights: Floats | None) -> list[Floats]:

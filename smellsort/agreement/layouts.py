@@ -1,5 +1,6 @@
 """Telling a sheet's layout: a row a rating, a column a rater, or the whole sheet one rater."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -15,8 +16,13 @@ ANNOTATOR = Column(
     ("annotator_id", "annotator_name", "rater", "rater_id", "coder", "coder_id", "labeller", "labeler", "reviewer"),
 )
 LABEL = Column("label", ("labels", "smell", "code", "rating", "category", "annotation", "class", "tag"))
-_ITEM = Column("item", ("item_id", "unit", "unit_id", "subject", "document", "doc_id", "task", "task_id", "card"))
+_ITEM = Column(
+    "item",
+    ("item_id", "unit", "unit_id", "subject", "document", "doc_id", "task", "task_id", "card", "instance_id"),
+)
 _WEAK_ITEM = Column("id", ("sample_id", "message_id", "text_id", "case", "sample", "text"))
+POTATO = ":::"
+TICKS = dict.fromkeys(("1", "true", "yes", "y", "x"), True) | dict.fromkeys(("0", "false", "no", "n", ""), False)
 _NOT_RATERS = frozenset(
     {"gold", "final", "finallabel", "goldlabel", "consensus", "adjudicated", "majority", "verdict", "truth", "turn"}
     | {"note", "notes", "comment", "comments", "agree", "agreement"}
@@ -51,6 +57,7 @@ class SheetLayout:
     annotator: int | None = None
     label: int | None = None
     raters: Sequence[int] = ()
+    codes: Sequence[int] = ()  # Columns that each say whether one code applies.
 
 
 def sheet_layout(sheet: Sheet, choices: Choices, *, is_one_of_several: bool) -> SheetLayout:
@@ -69,6 +76,8 @@ def sheet_layout(sheet: Sheet, choices: Choices, *, is_one_of_several: bool) -> 
     others = [at for at, header in enumerate(sheet.headers) if header and at not in (*item, cluster, annotator)]
     if choices.raters:
         return SheetLayout(item, cluster, raters=[taken[name] for name in choices.raters])
+    if label is None and item and (layout := _column_a_code(sheet, item, cluster, annotator, is_one_of_several)):
+        return layout
     if annotator is None and label is None and not is_one_of_several:
         return SheetLayout(item, cluster, raters=_rater_columns(sheet, others))
     if label is None and len(others) == 1 and item:
@@ -80,8 +89,24 @@ def sheet_layout(sheet: Sheet, choices: Choices, *, is_one_of_several: bool) -> 
     if sheet.headers.count(sheet.headers[label]) > 1:
         raise _cannot_tell(sheet, f"has two columns named “{sheet.headers[label]}”. Rename one")
     if annotator is None and not is_one_of_several:
-        raise _cannot_tell(sheet, "has no column for the annotator. Name it with --annotator, or give a file a rater")
+        raise _cannot_tell(
+            sheet, "has no column for the annotator. Name it with --annotator, or a column for each rater with --raters"
+        )
     return SheetLayout(item, cluster, annotator, label)
+
+
+def _column_a_code(
+    sheet: Sheet, item: list[int], cluster: int | None, annotator: int | None, is_one_of_several: bool
+) -> SheetLayout | None:
+    """Potato writes `question:::code` and `user`. Otherwise such columns are told from raters' by a known rater."""
+    codes = [at for at, header in enumerate(sheet.headers) if POTATO in header]
+    if codes and annotator is None and "user" in sheet.headers:
+        annotator = sheet.headers.index("user")
+    others = (at for at, header in enumerate(sheet.headers) if header and at not in (*item, cluster, annotator))
+    ticks = [at for at in others if all(str(row[at]).casefold() in TICKS for _, row in sheet.rows)]
+    codes = codes or (ticks if len(ticks) > 1 else [])
+    has_rater = annotator is not None or is_one_of_several
+    return SheetLayout(item, cluster, annotator, codes=codes) if codes and has_rater else None
 
 
 def _position(sheet: Sheet, name: str) -> int:
@@ -116,7 +141,12 @@ def _rater_columns(sheet: Sheet, candidates: list[int]) -> list[int]:
             "has no columns for item, annotator and label, and no two columns that look like raters. "
             "Name them with --item, --annotator and --label, or with --raters",
         )
-    return sorted({at for pair in alike for at in pair})
+    raters = sorted({at for pair in alike for at in pair})
+    parts = [re.fullmatch(r"(.+)[\W_]([^\W_]+)", sheet.headers[at]) for at in raters]
+    stems, ends = ({part[group] for part in parts if part} for group in (1, 2))
+    if min(len(stems), len(ends)) > 1 and len(stems) * len(ends) == len(raters):
+        raise _cannot_tell(sheet, "seems to hold several questions. Name the raters' columns of one with --raters")
+    return raters
 
 
 def _labels(cell: str | tuple[str, ...]) -> Sequence[str]:

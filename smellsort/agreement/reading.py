@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from operator import itemgetter
 from pathlib import PurePath
 
-from smellsort.agreement.layouts import Choices, SheetLayout, sheet_layout
+from smellsort.agreement.layouts import POTATO, TICKS, Choices, SheetLayout, sheet_layout
 from smellsort.agreement.ratings import Rating, Ratings
 from smellsort.agreement.sheets import NO_LABEL, Cell, Sheet, cell_text
 from smellsort.errors import InputError
 from smellsort.readers.records import Skip
 
 _NOTHING: frozenset[str] = frozenset()
-_LIKE_MISSING = frozenset({"na", "n/a", "nan", "null", "#n/a", "-", "?"})
+_LIKE_MISSING = frozenset({"na", "n/a", "nan", "null", "-", "?"})
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0]+!)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class _Reader:
 
     def read(self, sheet: Sheet, layout: SheetLayout, rater: str) -> None:
         self.skipped += [Skip(row.where, f"The line {row.problem}.", sheet.name) for row in sheet.broken]
-        if layout.label is None:
+        if layout.label is None and not layout.codes:
             self._read_wide(sheet, layout)
             return
         blank = 0
@@ -69,7 +71,7 @@ class _Reader:
             who = rater if layout.annotator is None else str(cells[layout.annotator])
             if not who:
                 self.skipped.append(Skip(where, "The annotator is empty.", sheet.name))
-            elif not self._add((item, who, cluster), cells[layout.label], sheet, where):
+            elif not self._add((item, who, cluster), _answer(sheet, layout, cells), sheet, where):
                 blank += 1
         if blank:
             self.warnings.append(
@@ -126,6 +128,17 @@ class _Reader:
         return frozenset(NO_LABEL if part.lower() == NO_LABEL else part for part in cell if part not in self.missing)
 
 
+def _answer(sheet: Sheet, layout: SheetLayout, cells: Sequence[Cell]) -> Cell:
+    if layout.label is not None:
+        return cells[layout.label]
+    if not any(cells[at] for at in layout.codes):
+        return ""
+    names = {at: sheet.headers[at].split(POTATO) for at in layout.codes}
+    has_one_question = len({name[0] for name in names.values()}) == 1
+    ticked = (name for at, name in names.items() if TICKS.get(str(cells[at]).casefold(), True))
+    return tuple(name[-1] if has_one_question else ": ".join(name) for name in ticked) or NO_LABEL
+
+
 def _rater_names(sheets: Sequence[Sheet]) -> list[str]:
     for names in ([PurePath(sheet.name).stem for sheet in sheets], [sheet.name for sheet in sheets]):
         if len(set(names)) == len(names):
@@ -141,14 +154,17 @@ def _doubts(ratings: Ratings, separator: str) -> Iterator[str]:
             if (other := spellings.setdefault(name.casefold(), name)) != name:
                 yield f"“{other}” and “{name}” differ only in letter case, and count as two {kind}."
     for label in ratings.labels:
-        if label.casefold() in _LIKE_MISSING:
+        if label.casefold() in _LIKE_MISSING or _SPREADSHEET_ERROR.fullmatch(label):
             yield f"“{label}” counts as a label. If it means not rated, say so with --missing."
     known = set(ratings.labels)
     joined = (
-        label for label in ratings.labels if known & {part.strip() for part in re.split("[;|,]", label)} - {label}
+        (label, sign)
+        for label in ratings.labels
+        for sign in ";|,#"
+        if known & {*map(str.strip, label.split(sign))} - {label}
     )
-    if not separator and (example := next(joined, None)):
-        yield f"“{example}” counts as one label. If a cell can hold several, name what divides them with --separator."
+    for label, sign in islice(joined, 0 if separator else 1):
+        yield f"“{label}” counts as one label. If a cell can hold several, say so with --separator '{sign}'."
     several = [row for row in ratings.rows if len(row.labels) > 1]
     if 0 < len(several) <= len(ratings.rows) / 100:
         yield (

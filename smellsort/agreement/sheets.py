@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from smellsort.agreement.label_studio import listed_choices, read_annotations
+from smellsort.files import file_content
 from smellsort.tables import Column, ColumnError, Row, open_table
 from smellsort.tables.reading import TableSource
 from smellsort.tables.rows import tidy
@@ -29,6 +33,15 @@ class Sheet:
 
 def file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], *, name: str = "") -> Sheet:
     """`layouts` help to find the header row. Where none fits, it is guessed."""
+    file_name = name or Path(str(source if isinstance(source, Path | str) else getattr(source, "name", ""))).name
+    if file_name.lower().endswith(".json"):
+        stream = io.BytesIO(source) if isinstance(source, bytes) else source
+        content = file_content(Path(stream)) if isinstance(stream, Path | str) else stream.read()
+        rows: list[tuple[str, Sequence[Cell]]] = [
+            (f"task {task}", (cell_text(task), cell_text(rater), labels or NO_LABEL))
+            for task, rater, labels in read_annotations(content, file_name)
+        ]
+        return Sheet(file_name, ["item", "annotator", "label"], rows)
     try:
         return _file_sheet(source, layouts, name)
     except ColumnError:
@@ -36,7 +49,7 @@ def file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], *, name
 
 
 def _file_sheet(source: TableSource, layouts: Iterable[Sequence[Column]], name: str) -> Sheet:
-    tidied = cache(cell_text)
+    tidied = cache(lambda text: listed_choices(text) or cell_text(text))
     with open_table(source, *layouts, name=name) as table:
         sheet = Sheet(table.name, table.headers, [])
         for row in table:

@@ -1,7 +1,6 @@
 """Sorts as files: the long table (item, annotator, label) and the layout of kardSort and the `cardsort` package."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from smellsort.cardsort.sorts import DISCARDED, Pile, Sorts
 from smellsort.errors import InputError
+from smellsort.names import spelled_alike
 from smellsort.tables import Column, ColumnError, Row, Table, csv_bytes, read_table
 from smellsort.tables.reading import TableSource
 
@@ -21,7 +21,12 @@ _SORTER = ("sorter", "participant", "rater", "coder", "user", "participant id", 
 _PILE = ("pile", "group", "category", "category label", "pile name", "group name", "category name", "category id")
 _KARDSORT_HEADERS = ("card_id", "card_label", "category_id", "category_label", "user_id")
 KARDSORT_COLUMNS = [Column(header, required=header != "category_id") for header in _KARDSORT_HEADERS]
-LONG_COLUMNS = [Column("item", _CARD), Column("annotator", _SORTER, required=False), Column("label", _PILE)]
+LONG_COLUMNS = [
+    Column("item", _CARD),
+    Column("annotator", _SORTER, required=False),
+    Column("label", _PILE),
+    Column("pile_id", ("group id",), required=False),
+]
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,6 @@ class SortsFile:
             for kind, names in groups.items()
             for one, other in spelled_alike(names)
         ]
-
-
-def spelled_alike(names: Iterable[str]) -> list[tuple[str, str]]:
-    """The names that differ only in letter case, letter width or a final full stop."""
-    first: dict[str, str] = {}
-    pairs = [
-        (first.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name), name) for name in names
-    ]
-    return [(one, other) for one, other in pairs if one != other]
 
 
 class _Placement(NamedTuple):
@@ -103,10 +99,12 @@ def _usable_rows(table: Table, skipped: list[dict[str, str]]) -> list[Row]:
 
 
 def _long(table: Table, rows: list[Row], owner: str, nested: bool) -> list[_Placement]:
+    """A pile that its sorter left unnamed goes by its id."""
+    piles = ((row, row["label"] or (row["pile_id"] and f"Pile {row['pile_id']}")) for row in rows)
     return [
-        _Placement(f"{table.name}, {row.where}", row["annotator"] or owner, row["item"], _pile(row["label"], nested))
-        for row in rows
-        if row["label"] not in ("", NOT_PLACED)
+        _Placement(f"{table.name}, {row.where}", row["annotator"] or owner, row["item"], _pile(pile, nested))
+        for row, pile in piles
+        if pile not in ("", NOT_PLACED)
     ]
 
 

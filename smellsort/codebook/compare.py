@@ -1,12 +1,12 @@
 """The differences between two versions of a codebook, in words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from smellsort.codebook.lineage import RULE_FIELDS, Revision, State, carry, resolve
+from smellsort.codebook.lineage import RULE_FIELDS, Origins, Revision, Share, State, carry
 from smellsort.codebook.tree import Code, Codebook
 from smellsort.codebook.wording import HEADINGS, field_text
 
@@ -44,13 +44,11 @@ class Change:
 def compare(revisions: Sequence[Revision]) -> list[Change]:
     """The net changes over one or more consecutive revisions, in the newer version's order; then what is gone."""
     old, new = revisions[0].old, revisions[-1].new
-    fates = {code.key: resolve(code.key, revisions) for code in old.labels}
-    heirs = {key: (*fate.certain, *fate.possible) for key, fate in fates.items()}
-    after_clean = carry(dict.fromkeys(fates, State.ABSENT), revisions)
+    heirs = {code.key: _heirs(code.key, revisions) for code in old.codes}
+    after_clean = carry({code.key: State.ABSENT for code in old.labels}, revisions)
     changes: list[Change] = []
     for code in new.codes:
-        sources = [old[key] for key in heirs if code.key in heirs[key]]
-        changes += _descent(code, sources, old, split={key for key in heirs if len(heirs[key]) > 1})
+        changes += _descent(code, {key: heirs[key][code.key] for key in heirs if code.key in heirs[key]}, old)
         if code.key in old:
             changes += _in_place(old, new, code.key, redefined=after_clean.get(code.key) is State.NOT_ASSESSED)
     for code in old.codes:
@@ -61,14 +59,37 @@ def compare(revisions: Sequence[Revision]) -> list[Change]:
     return changes
 
 
-def _descent(code: Code, sources: list[Code], old: Codebook, *, split: set[str]) -> Iterator[Change]:
-    names = ", ".join(f"“{source.name}”" for source in sources)
-    if len(sources) > 1:
-        yield Change("merged", code.key, code.name, f"from {names}")
-    elif sources and sources[0].key != code.key:
-        yield Change("split" if sources[0].key in split else "renamed", code.key, code.name, f"from {names}")
-    elif code.key not in old:
+def _heirs(key: str, revisions: Sequence[Revision]) -> dict[str, Share]:
+    """The codes of the newest version that continue this one."""
+    held: dict[str, Share] = {key: "whole" if revisions[0].old[key].codable else "category"}
+    for revision in revisions:
+        before, held = held, {}
+        for code in revision.new.codes:
+            merged = {name: share for name, share in revision.origins.get(code.key, {}).items() if share == "category"}
+            stays: Origins = {code.key: "category"} if before.get(code.key) == "category" else {}
+            sources = {**stays, **merged, **(revision.sources(code.key) if code.codable else {})}
+            shares = {"part" if share == "part" else before[name] for name, share in sources.items() if name in before}
+            if shares:
+                held[code.key] = "whole" if "whole" in shares else "part" if "part" in shares else "category"
+    return held
+
+
+def _descent(code: Code, sources: Origins, old: Codebook) -> Iterator[Change]:
+    def names(keys: Iterable[str]) -> str:
+        return "from " + ", ".join(f"“{old[key].name}”" for key in keys)
+
+    parts = [key for key, share in sources.items() if share == "part"]
+    if len(sources) > 1 or sources.keys() - {code.key, *parts}:
+        yield Change("merged", code.key, code.name, names(sources))
+    if parts:
+        yield Change("split", code.key, code.name, names(parts))
+    if not sources and code.key not in old:
         yield Change("added", code.key, code.name)
+
+
+def retired(revision: Revision) -> list[Code]:
+    """The labels that no code of the new version continues."""
+    return [code for code in revision.old.labels if not _heirs(code.key, [revision])]
 
 
 def _in_place(old: Codebook, new: Codebook, key: str, *, redefined: bool) -> Iterator[Change]:

@@ -50,9 +50,11 @@ class Draft:
         source, target = self.code(key), self.code(into)
         if source in self.book.path(into):
             raise InputError(f"“{source.name}” cannot be merged into itself or into a code under it.")
-        origins = dict(self._origins(target))
+        origins: dict[str, Share] = dict(self._origins(target))
         for earlier, share in self._origins(source).items():
             origins[earlier] = "whole" if origins.get(earlier) == "whole" else share
+        for category in [*self._categories(target), *self._categories(source), *([] if source.codable else [key])]:
+            origins.setdefault(category, "category")
         examples = tuple(dict.fromkeys(target.examples + source.examples))
         merged = replace(target, examples=examples, codable=target.codable or source.codable)
         codes = (merged if code.key == into else code for code in self._without(key, heir=into))
@@ -74,7 +76,11 @@ class Draft:
 
     def _origins(self, code: Code) -> Origins:
         # A code that no earlier version has is named too: a merge with it leaves earlier turns not assessed.
-        return self.origins.get(code.key, {code.key: "whole"}) if code.codable else {}
+        labels = {key: share for key, share in self.origins.get(code.key, {}).items() if share != "category"}
+        return (labels or {code.key: "whole"}) if code.codable else {}
+
+    def _categories(self, code: Code) -> list[str]:
+        return [key for key, share in self.origins.get(code.key, {}).items() if share == "category"]
 
     def _without(self, key: str, *, heir: str) -> list[Code]:
         kept = (code for code in self.book.codes if code.key != key)
@@ -82,5 +88,18 @@ class Draft:
 
     def _with(self, codes: Iterable[Code], origins: Mapping[str, Origins] | None = None) -> "Draft":
         book = replace(self.book, codes=tuple(codes))
+        if len(namesakes(book)) > len(namesakes(self.book)):
+            refuse_namesakes(book)
         known = {**self.origins, **(origins or {})}
         return replace(self, book=book, origins={key: shares for key, shares in known.items() if key in book})
+
+
+def namesakes(book: Codebook) -> list[Code]:
+    """The codes that have the name of an earlier sibling."""
+    first: dict[tuple[str, str], Code] = {}
+    return [code for code in book.codes if first.setdefault((code.parent, code.name.casefold()), code) is not code]
+
+
+def refuse_namesakes(book: Codebook) -> None:
+    if found := namesakes(book):
+        raise InputError(f"Two codes side by side would be called “{found[0].name}”. Rename one, or merge them.")

@@ -1,14 +1,15 @@
 """What a label given under one version of a codebook means under a later one."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
 from smellsort.codebook.tree import Code, Codebook
 
 # How much of an earlier code a code took over: all of it (kept or merged in), or a part (split off).
-Share = Literal["whole", "part"]
+# A merged category has no labels to take over.
+Share = Literal["whole", "part", "category"]
 Origins = Mapping[str, Share]
 
 RULE_FIELDS = ("definition", "use_when", "avoid_when", "applies_to", "needs_earlier_turn")
@@ -40,8 +41,8 @@ class Revision:
 
     def sources(self, key: str) -> Origins:
         """The earlier labels that the code continues. None for a new code."""
-        if key in self.origins:
-            return self.origins[key]
+        if labels := {source: share for source, share in self.origins.get(key, {}).items() if share != "category"}:
+            return labels
         return {key: "whole"} if key in self.old and self.old[key].codable else {}
 
     def rules_edited(self, key: str) -> bool:
@@ -78,9 +79,17 @@ def any_of(states: Iterable[State]) -> State:
 
 
 def carry(states: Mapping[str, State], revisions: Sequence[Revision]) -> dict[str, State]:
-    """One turn's states, taken through each revision in turn."""
+    """One turn's states, taken through each revision in turn. A retired code that returns gets its state back."""
+    retired: dict[str, tuple[Code, State]] = {}
     for revision in revisions:
-        states = revision.carry(states)
+        carried = revision.carry(states)
+        for key in retired.keys() & carried.keys():
+            code, state = retired.pop(key)
+            if not revision.sources(key):
+                last = Revision(Codebook("", (replace(code, parent=""),)), revision.new)
+                carried[key] = last.carry({key: state})[key]
+        retired |= {key: (revision.old[key], states[key]) for key in states.keys() - carried if key in revision.old}
+        states = carried
     return dict(states)
 
 

@@ -36,9 +36,8 @@ _LAYOUTS = (
 
 def write_csv(book: Codebook) -> bytes:
     rows = [_row(code) for code in book.codes]
-    if book.guidance:
-        general = {"key": GUIDANCE_KEY, "name": book.name, "definition": book.guidance}
-        rows.append([general.get(name, "") for name in (*_FIELDS, "examples")])
+    general = {"key": GUIDANCE_KEY, "name": book.name, "definition": book.guidance}
+    rows.append([general.get(name, "") for name in (*_FIELDS, "examples")])
     return csv_bytes([*_FIELDS, "examples"], rows)
 
 

@@ -1,10 +1,13 @@
 """Finding columns under the names that people give them."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from smellsort.errors import InputError
+
+# In a mapping, this stands between the headers of columns that together make one value.
+AND = "\t"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +61,11 @@ def match_columns(headers: Sequence[str], columns: Sequence[Column], mapping: Ma
 def missing_columns(positions: Mapping[str, int], columns: Sequence[Column], mapping: Mapping[str, str]) -> list[str]:
     needed = (column.key for column in columns if column.required or mapping.get(column.key))
     return [mapping.get(key) or key for key in needed if key not in positions]
+
+
+def mapping_of(pairs: Iterable[str]) -> dict[str, str]:
+    """From `KEY=HEADER` texts. The headers of a repeated `conversation_id` are joined."""
+    mapping: dict[str, str] = {}
+    for key, _, header in (pair.partition("=") for pair in pairs):
+        mapping[key] = f"{mapping[key]}{AND}{header}" if key == "conversation_id" and key in mapping else header
+    return mapping

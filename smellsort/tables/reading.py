@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from smellsort.errors import InputError
-from smellsort.tables.columns import Column, ColumnError, folded, match_columns, missing_columns
+from smellsort.tables.columns import AND, Column, ColumnError, folded, match_columns, missing_columns
 from smellsort.tables.grids import Grid, Line, open_grids
 from smellsort.tables.rows import Row, tidy
 from smellsort.tables.spreadsheets import unguarded
@@ -46,7 +46,8 @@ def read_table(
     """A whole table, from a path, bytes or a seekable binary stream such as an upload.
 
     Each layout is a list of columns that would do, and the first that fits is used. With none, the header row is
-    guessed, for a preview. `mapping` names the header for a key outright; an empty name leaves the key out.
+    guessed, for a preview. `mapping` names the header for a key outright; an empty name leaves the key out, and several
+    joined by `AND` give their cells joined by `-`.
     """
     with open_table(source, *layouts, name=name, mapping=mapping) as table:
         return replace(table, rows=list(table))
@@ -61,7 +62,10 @@ def open_table(
         stream = _stream(source, stack)
         name = name or Path(str(getattr(stream, "name", None) or "The file")).name
         grids = stack.enter_context(open_grids(stream, name))
-        header = _find_header([(grid, _head(grid)) for grid in grids], layouts, mapping or {}, name)
+        parts = {key: headers.split(AND) for key, headers in (mapping or {}).items()}
+        mapping = {key + AND * at: header for key, headers in parts.items() for at, header in enumerate(headers)}
+        layouts = tuple([*layout, *(Column(key) for key in mapping if AND in key)] for layout in layouts)
+        header = _find_header([(grid, _head(grid)) for grid in grids], layouts, mapping, name)
         lines = stack.enter_context(closing(header.grid.lines()))
         columns = {key: header.names[position] for key, position in header.positions.items()}
         yield Table(name, header.names, columns, _rows(lines, header))
@@ -153,4 +157,6 @@ def _row(line: int, cells: list[str], problem: str, header: _Header) -> Row:
     for column in header.layout:
         at = header.positions.get(column.key)
         values[column.key] = "" if at is None else exact[at] if column.verbatim else tidy(plain[at])
+        if AND in column.key and (part := values.pop(column.key)):
+            values[column.key.rstrip(AND)] += f"-{part}"
     return Row(line, tuple(exact), values, problem)

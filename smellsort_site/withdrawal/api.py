@@ -21,6 +21,7 @@ class WithdrawalImpactSerializer(serializers.Serializer):
     samples = serializers.ListField(child=serializers.CharField())
     rounds = serializers.ListField(child=serializers.CharField())
     releases = serializers.ListField(child=serializers.CharField())
+    elsewhere = serializers.ListField(child=serializers.CharField(), help_text="What would still hold its text.")
 
 
 class SourceWithdrawal(ProjectApi):

@@ -8,6 +8,7 @@ from annotator.models import Rating, RoundSession
 from corpus.models import ReleasedConversation
 from ingest.models import SampledSession, Source
 from ingest.sources.queries import conversations_touched, turns_from
+from smellsort_site.withdrawal.elsewhere import held_elsewhere
 from taxonomy.models import Card, CodeExample
 
 
@@ -21,6 +22,7 @@ class Impact:
     samples: list[str]
     rounds: list[str]
     releases: list[str]
+    elsewhere: list[str]
 
 
 def cards_quoting(source: Source) -> QuerySet[Card]:
@@ -48,4 +50,5 @@ def impact_of(source: Source) -> Impact:
         samples=sorted(set(draws.values_list("sample__name", flat=True))),
         rounds=sorted(set(items.values_list("round__name", flat=True))),
         releases=sorted(set(released.values_list("release__name", flat=True))),
+        elsewhere=held_elsewhere(source),
     )

@@ -11,6 +11,7 @@ from ingest.explore.indexing import rebuild_index
 from ingest.models import Conversation, Source, Turn
 from ingest.sources.files import discard_uploads
 from simulation.runs.actions import erase_transcripts
+from smellsort_site.withdrawal.elsewhere import held_elsewhere
 from smellsort_site.withdrawal.impact import cards_quoting
 from smellsort_site.withdrawal.notes import erase_passages
 from taxonomy.versions.actions import erase_examples
@@ -24,6 +25,9 @@ NO_TEXT: dict[str, Any] = {"prompt": "", "reply": "", "steps": []}
 @job_kind("site.withdraw")
 def run_withdrawal(run: JobRun) -> dict[str, Any]:
     source = Source.objects.get(project=run.project, pk=run.params["source"])
+    if "elsewhere" not in run.checkpoint:  # Finding it takes the text.
+        with run.batch(checkpoint=run.checkpoint | {"elsewhere": held_elsewhere(source)}):
+            pass
     with _overwriting():
         erase_passages(run, source)
         # The text goes before its quotes, so that nobody can quote it anew after they have gone.
@@ -36,14 +40,14 @@ def run_withdrawal(run: JobRun) -> dict[str, Any]:
             releases = erase_from_releases(source=source)
             source.skips.update(reason="Erased with its source.")
             discard_uploads(source)
-    return {"releases": releases}
+    return {"releases": releases, "elsewhere": run.checkpoint["elsewhere"]}
 
 
 def _erase_text(run: JobRun, source: Source) -> None:
     remaining = source.conversations.order_by("pk").values_list("pk", flat=True)
     run.progress(total=remaining.count())
     while ids := list(remaining.filter(pk__gt=run.checkpoint.get("last", 0))[:BATCH]):
-        with run.batch(checkpoint={"last": ids[-1]}, done=run.job.done + len(ids)):
+        with run.batch(checkpoint=run.checkpoint | {"last": ids[-1]}, done=run.job.done + len(ids)):
             Turn.objects.filter(conversation_id__in=ids).update(**NO_TEXT)
             Conversation.objects.filter(pk__in=ids).update(system="", metadata={})
     with run.batch():

@@ -11,14 +11,14 @@ from ingest.models import Conversation, Source
 from ingest.sources.queries import conversations_touched, turns_from
 from smellsort.course import actions
 from smellsort.passages import Passages
-from taxonomy.models import Card, DraftComment
+from taxonomy.models import Board, Card, Deck, DraftComment, Operation
 from workspace.jobs.run import JobRun
 
 
 class _Field(NamedTuple):
     model: type[Model]
     name: str
-    conversation: str
+    owner: str  # The path to its conversation or deck.
 
 
 _FIELDS = (
@@ -31,9 +31,14 @@ _FIELDS = (
     _Field(Verdict, "reason", "turn__conversation"),
     _Field(TurnComment, "text", "turn__conversation"),
     _Field(Card, "note", "turn__conversation"),
-    _Field(DraftComment, "text", "card__turn__conversation"),
-    _Field(DraftComment, "text", "card__session__conversation"),
 )
+_DECK_FIELDS = (
+    _Field(Deck, "instructions", "pk"),
+    _Field(Board, "layout", "iteration__deck"),
+    *(_Field(Operation, name, "board__iteration__deck") for name in ("steps", "summary", "why")),
+    _Field(DraftComment, "text", "reconciliation__iteration__deck"),
+)
+_WRITTEN_KEYS = ("note", "marks", "piles", "name", "description")
 
 
 def erase_passages(run: JobRun, source: Source) -> None:
@@ -45,6 +50,24 @@ def erase_passages(run: JobRun, source: Source) -> None:
             with run.batch():
                 for field, pk in quoting:
                     _rewrite(field, pk, passages)
+    for deck, passages in deck_passages(source):
+        for field in _DECK_FIELDS:
+            rows = field.model._default_manager.filter(**{field.owner: deck}).values_list("pk", field.name)
+            changed = [pk for pk, value in rows.iterator() if _without(value, passages) != value]
+            with run.batch():
+                for pk in changed:
+                    _rewrite(field, pk, passages)
+
+
+def deck_passages(source: Source) -> Iterator[tuple[int, Passages]]:
+    """Each deck that has cards on the source, with the text of their chats."""
+    chats = defaultdict(set)
+    for path in ("turn__conversation", "session__conversation"):
+        cards = Card.objects.filter(**{f"{path}__in": conversations_touched(source)})
+        for deck, conversation in cards.values_list("deck", path):
+            chats[deck].add(conversation)
+    for deck, conversations in sorted(chats.items()):
+        yield deck, Passages(text for conversation in conversations for text in _texts(source, conversation))
 
 
 def _rewrite(field: _Field, pk: int, passages: Passages) -> None:
@@ -57,8 +80,8 @@ def _rewrite(field: _Field, pk: int, passages: Passages) -> None:
 def _notes_on(source: Source) -> dict[int, list[tuple[_Field, int, Any]]]:
     notes = defaultdict(list)
     for field in _FIELDS:
-        rows = field.model._default_manager.filter(**{f"{field.conversation}__in": conversations_touched(source)})
-        for conversation, pk, value in rows.values_list(field.conversation, "pk", field.name).iterator():
+        rows = field.model._default_manager.filter(**{f"{field.owner}__in": conversations_touched(source)})
+        for conversation, pk, value in rows.values_list(field.owner, "pk", field.name).iterator():
             if value:
                 notes[conversation].append((field, pk, value))
     return notes
@@ -72,9 +95,9 @@ def _texts(source: Source, conversation: int) -> Iterator[str]:
 
 
 def _without(value: Any, passages: Passages) -> Any:
-    """`value` is a text, or a stored answer with notes in it."""
+    """`value` is a text, or stored JSON with texts in it."""
     if isinstance(value, str):
         return passages.removed_from(value)
     if isinstance(value, list):
         return [_without(part, passages) for part in value]
-    return value | {name: _without(value[name], passages) for name in ("note", "marks") if name in value}
+    return value | {name: _without(value[name], passages) for name in _WRITTEN_KEYS if name in value}

@@ -13,12 +13,12 @@ export function csrfToken() {
   return document.cookie.match(/(?:^|; )smellsort_csrf=([^;]+)/)?.[1] ?? "";
 }
 
-export async function request(method, url, body) {
+export async function request(method, url, body, author = document.body.dataset.user) {
   let response, text;
   try {
     response = await fetch(url, {
       method,
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Author": author ?? "" },
       body: body === undefined ? undefined : JSON.stringify(body),
       signal: AbortSignal.timeout(30000),
     });

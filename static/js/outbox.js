@@ -11,12 +11,30 @@ const STATES = {
   signedOut: ["error", "Not saved yet: "],
 };
 
+export const WAITING = "smellsort:outbox:";
+export const REFUSED = "smellsort:refused:";
+export const isRefusal = (error) => [400, 404, 409, 413].includes(error.status);
+
+/** The prefixes of the entries that this page's own outboxes send. */
+export const claimed = new Set();
+
+/** Keeps a refused write until its author discards it. */
+export function park(entry, error) {
+  try {
+    localStorage.setItem(REFUSED + entry.key, JSON.stringify({ ...entry, reason: error.message }));
+  } catch {
+    toast(`Not saved, and this browser has no room to keep it. ${error.message}`);
+  }
+}
+
 export class Outbox {
   #prefix; #indicator; #onSaved; #onRefused; #queue = []; #sending = null; #timer; #failures = 0; #count = 0;
 
-  /** `name` must tell members apart. `indicator` is an element that shows the state. */
+  /** `name` must tell members apart. `indicator` is an element that shows the state.
+   * `onRefused` returns true if the page still holds the work and asks what to do with it. Otherwise it is parked. */
   constructor(name, { indicator, onSaved = () => {}, onRefused = (entry, error) => toast(error.message) }) {
-    this.#prefix = `smellsort:outbox:${name}:`;
+    this.#prefix = `${WAITING}${name}:`;
+    claimed.add(this.#prefix);
     this.#indicator = indicator;
     this.#onSaved = onSaved;
     this.#onRefused = onRefused;
@@ -40,7 +58,7 @@ export class Outbox {
   push({ method, url, body, replaces = null }) {
     const last = this.#queue.at(-1);
     const key = `${this.#prefix}${Date.now()}-${String(this.#count++).padStart(6, "0")}-${Math.random()}`;
-    const entry = { key, method, url, body, replaces };
+    const entry = { key, method, url, body, replaces, author: document.body.dataset.user, page: document.title };
     try {
       localStorage.setItem(key, JSON.stringify({ ...entry, tried: true }));
     } catch {
@@ -69,12 +87,12 @@ export class Outbox {
     entry.tried = true;
     const { data, error } = await request(entry.method, entry.url, entry.body).then((data) => ({ data }), (error) => ({ error }));
     this.#sending = null;
-    if (error && ![400, 404, 409, 413].includes(error.status)) return this.#retry(error);
+    if (error && !isRefusal(error)) return this.#retry(error);
     this.#failures = 0;
     this.#drop(entry);
     try {
-      if (error) this.#onRefused(entry, error);
-      else this.#onSaved(entry, data);
+      if (!error) this.#onSaved(entry, data);
+      else if (this.#onRefused(entry, error) !== true) park(entry, error);
     } finally {
       this.#flush();
     }

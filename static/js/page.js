@@ -2,15 +2,33 @@
 import { csrfToken } from "./api.js";
 import { ask, toast } from "./dialogs.js";
 import { element, unfold } from "./dom.js";
+import { isChanged, keepTypedWork, noteSent } from "./typed-work.js";
+import { hasWaiting, sendWaiting, watchWaitingWork } from "./waiting-work.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  if (!form.dataset.confirm) return;
+  if (!form.dataset.confirm) return event.defaultPrevented || noteSent(form);
   event.preventDefault();
+  // What needs confirming may lock work, so the work that waits must arrive first.
+  await sendWaiting();
+  if (hasWaiting()) return toast("Some of your work has not reached the server yet. Try again when it has.");
   const label = event.submitter?.textContent.trim() ?? "Continue";
   const isDangerous = event.submitter?.classList.contains("danger");
-  if (await ask(`${label}?`, element("p", {}, form.dataset.confirm), label, { isDangerous })) form.submit();
+  if (!(await ask(`${label}?`, element("p", {}, form.dataset.confirm), label, { isDangerous }))) return;
+  noteSent(form);
+  form.submit();
 });
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-guards]");
+  if (!link || !isChanged(document.getElementById(link.dataset.guards))) return;
+  event.preventDefault();
+  if (await ask("Leave without saving?", element("p", {}, "Your answers here count only once they are saved."), "Leave")) location.assign(link.href);
+});
+
+keepTypedWork();
+// By then the page's own scripts have claimed their outboxes.
+addEventListener("DOMContentLoaded", watchWaitingWork);
 
 document.addEventListener("change", (event) => {
   if (event.target.closest("[data-submit-on-change]")) event.target.form.requestSubmit();

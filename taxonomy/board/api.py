@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from smellsort.cardsort.exchange import LONG_COLUMNS
 from taxonomy.board import actions
-from taxonomy.board.imports import import_file
+from taxonomy.board.imports import delete_imported_sorts, import_file
 from taxonomy.board.queries import board_state, own_sorts, progress, why_sort_is_locked
 from taxonomy.board.serializers import BoardStateSerializer, KnownRevisionSerializer, SortOperationSerializer
 from taxonomy.decks.card_api import AddedCountSerializer
@@ -110,24 +110,38 @@ class SortsFileSerializer(serializers.Serializer):
     file = serializers.FileField(help_text="A long table or a kardSort file.")
     flat = serializers.BooleanField(default=False, help_text="A / in a pile's name does not nest it.")
     by_models = serializers.BooleanField(default=False, help_text="The sorters are models.")
+    as_members = serializers.BooleanField(default=False, help_text="Sorters are the members of the same name.")
+    preview = serializers.BooleanField(default=False, help_text="Reports what would happen, and stores nothing.")
+
+
+class SortImportSerializer(AddedCountSerializer):
+    warnings = serializers.ListField(child=serializers.CharField())
 
 
 class SortImport(ProjectApi):
     write_role = Role.EXPERT
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=SortsFileSerializer, responses=AddedCountSerializer)
+    @extend_schema(request=SortsFileSerializer, responses=SortImportSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Imports submitted sorts, and their cards if the deck is empty. `column_item` and the like name columns."""
         iteration = get_object_or_404(iterations(self.project), pk=pk)
         sent = self.parse(SortsFileSerializer)
         kind = Member.Kind.MODEL if sent["by_models"] else Member.Kind.PERSON
-        added = import_file(
+        done = import_file(
             actor=self.member,
             iteration=iteration,
             file=sent["file"],
             nested=not sent["flat"],
             kind=kind,
             mapping=chosen_columns(request.data, LONG_COLUMNS),
+            as_members=sent["as_members"],
+            preview=sent["preview"],
         )
-        return Response({"added": len(added)})
+        return Response({"added": len(done.sorts), "warnings": done.warnings})
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Deletes the iteration's imported sorts."""
+        delete_imported_sorts(actor=self.member, iteration=get_object_or_404(iterations(self.project), pk=pk))
+        return Response(status=status.HTTP_204_NO_CONTENT)

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from smellsort.cardsort.exchange import KARDSORT_COLUMNS, LONG_COLUMNS
 from taxonomy.board.actions import earlier_sort
-from taxonomy.board.imports import import_file
+from taxonomy.board.imports import delete_imported_sorts, import_file
 from taxonomy.board.queries import is_blind, own_sorts, own_state, progress, unfinished_sorters
 from taxonomy.decks import actions
 from taxonomy.decks.forms import IterationForm, SortsFileForm
@@ -17,7 +17,7 @@ from taxonomy.decks.queries import current_iteration, decks, iterations, may_man
 from taxonomy.models import Iteration, Sort
 from workspace.models import Member, Role
 from workspace.web.access import project_page
-from workspace.web.forms import errors_shown_on, posted
+from workspace.web.forms import errors_shown_on, posted, posted_count
 from workspace.web.navigation import project_url
 from workspace.web.table_preview import chosen_columns, table_preview
 
@@ -55,6 +55,7 @@ def _summary(member: Member, iteration: Iteration) -> dict[str, Any]:
         "sort": own_sorts(member).filter(iteration=iteration).first(),
         "submitted": iteration.sorts.filter(state=Sort.State.SUBMITTED).count(),
         "sorters": progress(iteration) if member.is_expert else [],
+        "imported": iteration.sorts.filter(is_imported=True).count(),
         "draft": None if is_blind(member, iteration) else iteration.reconciliations.last(),
     }
 
@@ -65,7 +66,7 @@ def iteration_create(request: HttpRequest, member: Member, pk: int) -> HttpRespo
     form = IterationForm(member.project, **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
-            actions.start_iteration(actor=member, deck=deck, **form.cleaned_data)
+            actions.start_iteration(actor=member, deck=deck, after=posted_count(request, "after"), **form.cleaned_data)
             return redirect(project_url("deck", member.project, deck.pk))
     present = current_iteration(deck)
     context = {"deck": deck, "form": form, "iteration": present, "waiting": waiting_cards(deck).count()}
@@ -75,14 +76,28 @@ def iteration_create(request: HttpRequest, member: Member, pk: int) -> HttpRespo
 @project_page(get=Role.EXPERT, post=Role.EXPERT)
 def sort_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     iteration = get_object_or_404(iterations(member.project), pk=pk)
-    form = SortsFileForm(**posted(request))
+    form, is_preview = SortsFileForm(**posted(request)), "HX-Request" in request.headers
     if form.is_valid():
         with errors_shown_on(form):
             mapping = chosen_columns(request.POST, LONG_COLUMNS)
-            imported = import_file(actor=member, iteration=iteration, mapping=mapping, **form.cleaned_data)
-            messages.success(request, f"Sorts imported: {len(imported):,}.")
+            done = import_file(
+                actor=member, iteration=iteration, mapping=mapping, preview=is_preview, **form.cleaned_data
+            )
+            if is_preview:
+                return render(request, "taxonomy/decks/import_outcome.html", {"done": done})
+            messages.success(request, f"Sorts imported: {len(done.sorts):,}.")
+            for warning in done.warnings:
+                messages.warning(request, warning)
             return redirect(project_url("deck", member.project, iteration.deck_id))
-    return render(request, "taxonomy/decks/import.html", {"deck": iteration.deck, "iteration": iteration, "form": form})
+    page = "components/form_errors.html" if is_preview else "taxonomy/decks/import.html"
+    return render(request, page, {"deck": iteration.deck, "iteration": iteration, "form": form})
+
+
+@project_page(post=Role.EXPERT)
+def sort_import_delete(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    iteration = get_object_or_404(iterations(member.project), pk=pk)
+    delete_imported_sorts(actor=member, iteration=iteration)
+    return redirect(project_url("deck", member.project, iteration.deck_id))
 
 
 @project_page(post=Role.EXPERT)

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.db import transaction
 
 from smellsort import cardsort
-from smellsort.cardsort.exchange import spelled_alike
 from smellsort.codebook.tree import MAX_DEPTH, MAX_NAME_LENGTH
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
@@ -15,22 +14,57 @@ from taxonomy.board.actions import first_layout, new_sort
 from taxonomy.board.layout import ASIDE, DISCARDED, Layout
 from taxonomy.board.queries import sort_rules
 from taxonomy.decks.actions import NewCard, add_cards, hold
-from taxonomy.models import Iteration, Sort
+from taxonomy.models import Board, Iteration, Sort
 from workspace.audit.actions import record
 from workspace.models import Member
-from workspace.projects.actions import rater_named
+from workspace.projects.actions import check_rater_names, forget_raters, rater_named
 
 
+class SortImport(NamedTuple):
+    sorts: list[Sort]
+    cards: int
+    warnings: list[str]
+
+
+@transaction.atomic
 def import_file(
-    *, actor: Member, iteration: Iteration, file: IO[bytes], nested: bool, kind: Member.Kind, mapping: Mapping[str, str]
-) -> list[Sort]:
-    """Sorts are final, so a file with a row that cannot be used is refused whole."""
+    *,
+    actor: Member,
+    iteration: Iteration,
+    file: IO[bytes],
+    nested: bool,
+    kind: Member.Kind,
+    mapping: Mapping[str, str],
+    as_members: bool = False,
+    preview: bool = False,
+) -> SortImport:
+    """A file with a row that cannot be used is refused whole. `as_members` lets a sorter be the member of that name."""
     read = cardsort.read_sorts([file], nested=nested, mapping=mapping)
     if read.skipped:
         raise InputError("Nothing was imported. {file}, {where}: {reason}".format(**read.skipped[0]))
-    if alike := spelled_alike(read.sorts.sorters):
-        raise InputError(f"Nothing was imported. “{alike[0][0]}” and “{alike[0][1]}” may be one sorter. Rename one.")
-    return import_sorts(actor=actor, iteration=iteration, sorts=read.sorts, kind=kind)
+    check_rater_names(actor.project, read.sorts.sorters)
+    namesake = actor.project.members.filter(name__in=read.sorts.sorters, user__isnull=False).first()
+    if namesake and not as_members:
+        raise InputError(
+            f"“{namesake.name}” is a member, who could then no longer sort. If the sort is theirs, tick “Sorters "
+            "are the members of the same name” (as_members). Otherwise rename the sorter."
+        )
+    sorts = import_sorts(actor=actor, iteration=iteration, sorts=read.sorts, kind=kind)
+    transaction.set_rollback(preview)
+    return SortImport(sorts, len(read.sorts.cards), list(read.warnings))
+
+
+@transaction.atomic
+def delete_imported_sorts(*, actor: Member, iteration: Iteration) -> None:
+    """Their cards stay. A deck that nobody has sorted can then be deleted too."""
+    hold(iteration)
+    if iteration.reconciliations.exists():
+        raise RefusedError("A reconciliation rests on these sorts, so they cannot be deleted.")
+    sorts = list(iteration.sorts.filter(is_imported=True).select_related("sorter"))
+    Board.objects.filter(sort__in=sorts).delete()
+    forget_raters(sort.sorter for sort in sorts)
+    summary = f"Deleted {counted(len(sorts), 'imported sort')} of “{iteration}”"
+    record(project=actor.project, actor=actor, action="sort.deleted", summary=summary)
 
 
 @transaction.atomic
@@ -88,10 +122,16 @@ def _place(layout: Layout, path: cardsort.Pile, can_create: bool) -> str:
     if path == cardsort.DISCARDED:
         return DISCARDED
     wanted = " / ".join(path).casefold()
-    for code in (pile for pile in layout.standing if pile.code and not pile.heading):
-        whole = " / ".join(pile.name for pile in layout.lineage(code.id))
-        if wanted in (code.code.casefold(), code.name.casefold(), whole.casefold()):
-            return code.id
+    codes = [pile for pile in layout.standing if pile.code and not pile.heading]
+    paths = {code.id: " / ".join(pile.name for pile in layout.lineage(code.id)) for code in codes}
+    named = [code for code in codes if wanted == code.name.casefold()]
+    found = named if len(named) > 1 else []
+    found = found or [code for code in codes if wanted in (code.code.casefold(), paths[code.id].casefold())] or named
+    if len(found) > 1:
+        choices = " or ".join(f"“{paths[code.id]}”" for code in found)
+        raise InputError(f"Several codes are called “{path[-1]}”. Write {choices}.")
+    if found:
+        return found[0].id
     if not can_create:
         raise InputError(f"This is a closed sort, and “{' / '.join(path)}” is none of its codes.")
     if len(path) > MAX_DEPTH or max(map(len, path)) > MAX_NAME_LENGTH:

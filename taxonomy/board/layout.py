@@ -27,6 +27,8 @@ class Pile:
     """It stands for a category, and takes no cards."""
     removed: bool = False
     merged_into: str = ""
+    split_from: str = ""
+    """On a draft, the pile that its first cards came from."""
 
 
 @dataclass
@@ -51,7 +53,11 @@ class Layout:
 
     def as_json(self) -> dict[str, Any]:
         places = {str(card): place for card, place in self.places.items()}
-        return {"piles": [asdict(pile) for pile in self.piles.values()], "places": places}
+        piles = [
+            {name: value for name, value in asdict(pile).items() if value or name != "split_from"}
+            for pile in self.piles.values()
+        ]
+        return {"piles": piles, "places": places}
 
     @property
     def standing(self) -> list[Pile]:
@@ -75,6 +81,10 @@ class Layout:
 
     def children_of(self, pile_id: str) -> list[Pile]:
         return [pile for pile in self.standing if pile.parent == pile_id]
+
+    def is_category(self, pile_id: str) -> bool:
+        pile = self.pile(pile_id)
+        return pile.heading or (not pile.code and bool(self.children_of(pile_id)) and not self.cards_in(pile_id))
 
     def in_tree_order(self, parent: str = "") -> list[Pile]:
         return [pile for child in self.children_of(parent) for pile in (child, *self.in_tree_order(child.id))]

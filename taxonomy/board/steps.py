@@ -50,6 +50,7 @@ class Change:
     cards: Collection[int]
     touched: set[str] = field(default_factory=set)
     sentences: list[str] = field(default_factory=list)
+    created: set[str] = field(default_factory=set)
 
     def apply(self, step: Step) -> None:
         self.sentences.append(getattr(self, f"_{step['do']}")(step))
@@ -60,13 +61,22 @@ class Change:
             raise InputError(f"This deck has no card {unknown[0]} to sort.")
         origins = {self.layout.place_of(card) for card in cards}
         self._place(cards, to)
+        if self.rules.can_edit_codes and to in self.created and len(origins) == 1:
+            self._note_split(self.layout.pile(to), next(iter(origins)))
         named = ", ".join(f"#{card}" for card in cards) if len(cards) <= _CARDS_NAMED else f"{len(cards):,} cards"
         if origins == {to}:
             return f"Kept {named} in “{self.layout.name_of(to)}”."
         origin = f"“{self.layout.name_of(origins.pop())}”" if len(origins) == 1 else "several piles"
         return f"Moved {named} from {origin} to “{self.layout.name_of(to)}”."
 
+    def _note_split(self, part: Pile, whole: str) -> None:
+        self.created.remove(part.id)
+        if whole not in (*TRAYS, part.id, *self.created):
+            part.split_from = whole
+
     def _settle(self, step: Step) -> str:
+        if step["to"] not in TRAYS and self.layout.is_category(step["to"]):
+            raise RefusedError(f"“{self.layout.name_of(step['to'])}” is a category. Choose one of its codes.")
         self.touched |= {f"settled:{card}" for card in step["cards"]}
         return self._move(step)
 
@@ -75,6 +85,7 @@ class Change:
             raise RefusedError("This is a closed sort: its piles are given.")
         if step["pile"] in TRAYS or len(self.layout.piles) >= MOST_PILES:
             raise InputError(f"A board has at most {MOST_PILES:,} piles, and none with the id of a tray.")
+        self.created |= {step["pile"]} - self.layout.piles.keys()
         self.layout.piles.setdefault(step["pile"], Pile(step["pile"], step["name"]))
         pile = self._editable(step["pile"])
         pile.name, pile.description = step["name"], step.get("description", "")

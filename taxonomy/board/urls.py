@@ -9,6 +9,7 @@ pages = [
     path("card-sorts/<int:pk>/", deck_views.deck_page, name="deck"),
     path("card-sorts/<int:pk>/next-iteration/", deck_views.iteration_create, name="iteration-create"),
     path("card-sorts/iterations/<int:pk>/import/", deck_views.sort_import, name="sort-import"),
+    path("card-sorts/iterations/<int:pk>/import/delete/", deck_views.sort_import_delete, name="sort-import-delete"),
     path("card-sorts/iterations/<int:pk>/start/", views.sort_start, name="sort-start"),
     path("card-sorts/iterations/<int:pk>/decline/", views.sort_decline, name="sort-decline"),
     path("card-sorts/sorts/<int:pk>/", views.sort_board, name="sort"),

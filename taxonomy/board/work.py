@@ -1,5 +1,5 @@
 from taxonomy.decks.queries import iterations
-from taxonomy.models import Sort
+from taxonomy.models import Iteration, Sort
 from workspace.models import Member
 from workspace.web.navigation import project_url
 from workspace.web.work import Work
@@ -14,7 +14,12 @@ def waiting_for(member: Member) -> list[Work]:
         if sort and sort.state == Sort.State.SORTING:
             url, placed = project_url("sort", member.project, sort.pk), len(sort.board.layout["places"])
             work.append(Work("Card sort", str(iteration), url, placed, total, "cards", sort.board.changed_at))
-        elif total and not sort:
+        elif total and not sort and not _was_sorted_elsewhere(iteration):
             url = project_url("deck", member.project, iteration.deck_id)
             work.append(Work("Card sort", str(iteration), url, 0, total, "cards"))
     return work
+
+
+def _was_sorted_elsewhere(iteration: Iteration) -> bool:
+    counted = iteration.sorts.exclude(state=Sort.State.DECLINED)
+    return set(counted.values_list("is_imported", flat=True)) == {True}

@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from ingest.models import Session, Turn
-from smellsort.errors import InputError, RefusedError
+from smellsort.errors import InputError, RefusedError, StaleError
 from smellsort.plurals import counted
 from taxonomy.decks.queries import current_iteration, may_manage
 from taxonomy.models import Card, Deck, Iteration, Sort, TaxonomyVersion
@@ -141,12 +141,17 @@ def end_iteration(*, actor: Member | None, iteration: Iteration) -> None:
 
 @transaction.atomic
 def start_iteration(
-    *, actor: Member | None, deck: Deck, kind: str = Iteration.Kind.OPEN, version: TaxonomyVersion | None = None
+    *,
+    actor: Member | None,
+    deck: Deck,
+    kind: str = Iteration.Kind.OPEN,
+    version: TaxonomyVersion | None = None,
+    after: int = 0,
 ) -> Iteration:
-    """Ends the present iteration. The next has its cards and those that were waiting."""
+    """Ends the present iteration. The next has its cards and those that were waiting. `after` is the one seen."""
     present = hold(current_iteration(deck))
-    if present != current_iteration(deck):
-        raise RefusedError("Somebody has just started the next iteration.")
+    if present != current_iteration(deck) or after not in (0, present.number):
+        raise StaleError("Somebody has started the next iteration meanwhile. Starting another would end theirs.")
     end_iteration(actor=actor, iteration=present)
     iteration = _add_iteration(deck, present.number + 1, kind, version)
     record(project=deck.project, actor=actor, action="deck.iteration", summary=f"Started “{iteration}”")

@@ -70,3 +70,4 @@ class SortsFileForm(forms.Form):
     )
     nested = forms.BooleanField(required=False, initial=True, label="A / in a pile's name separates nested piles")
     kind = forms.ChoiceField(choices=Member.Kind.choices, initial=Member.Kind.PERSON, label="Each sorter is a")
+    as_members = forms.BooleanField(required=False, label="Sorters are the members of the same name")

@@ -14,6 +14,8 @@ class TaxonomyVersion(models.Model):
         "taxonomy.Deck", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Whose piles it came from."
     )
     number = models.PositiveIntegerField(null=True, blank=True, help_text="Given when it is published.")
+    created_at = models.DateTimeField(null=True, blank=True)
+    created_by = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="+")
     published_at = models.DateTimeField(null=True, blank=True)
     published_by = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="+")
     note = models.TextField(blank=True, help_text="Why this version was published.")

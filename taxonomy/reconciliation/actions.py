@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from smellsort.codebook.editing import refuse_namesakes
 from smellsort.errors import InputError, RefusedError, StaleError
 from taxonomy.analysis.results import sorted_results
 from taxonomy.board.actions import change_board
@@ -13,6 +14,7 @@ from taxonomy.reconciliation.codes import propose
 from taxonomy.reconciliation.first_draft import layout_of_cut
 from taxonomy.reconciliation.queries import DRAFT_RULES, why_draft_is_locked
 from taxonomy.versions import actions as versions
+from taxonomy.versions.losses import losses
 from workspace.audit.actions import record
 from workspace.models import Member
 
@@ -54,9 +56,18 @@ def add_comment(*, actor: Member, draft: Reconciliation, text: str, card: Card |
 
 @transaction.atomic
 def make_taxonomy(
-    *, actor: Member, draft: Reconciliation, name: str, publish: bool, revision: int | None = None
+    *,
+    actor: Member,
+    draft: Reconciliation,
+    name: str,
+    publish: bool,
+    revision: int | None = None,
+    retire: bool = False,
 ) -> TaxonomyVersion:
-    """Locks the draft, and gives a version that is published or can still be edited. `revision` is the one seen."""
+    """Locks the draft, and gives a version that is published or can still be edited. `revision` is the one seen.
+
+    Publishing at once skips the review, so it costs earlier labels nothing unless `retire` allows that.
+    """
     if locked := _held(draft):
         raise RefusedError(locked)
     draft.board.refresh_from_db()
@@ -64,6 +75,7 @@ def make_taxonomy(
         raise StaleError("Somebody changed the draft while you were looking. Check the codes again.")
     iteration = draft.iteration
     proposal = propose(iteration, Layout.from_json(draft.board.layout), name)
+    refuse_namesakes(proposal.book)
     ids = dict(iteration.cards().values_list("number", "pk"))
     version = versions.create_draft(
         project=actor.project,
@@ -72,14 +84,20 @@ def make_taxonomy(
         cards={key: [ids[number] for number in numbers] for key, numbers in proposal.cards.items()},
         deck=iteration.deck,
         based_on=iteration.version,
+        origins=proposal.origins,
+        sorted_again=set(ids.values()),
     )
-    for key, origins in proposal.origins.items():
-        version.codes.filter(key=key).update(origins=origins)
     draft.version = version
     draft.save(update_fields=["version"])
-    return (
-        versions.publish(actor=actor, version=version, note=f"Reconciled from “{iteration}”.") if publish else version
-    )
+    if not publish:
+        return version
+    if not retire and (lost := losses(version)):
+        names = ", ".join(f"{loss.name} ({loss.fate})" for loss in lost)
+        raise RefusedError(
+            f"Earlier labels rest on codes that this changes: {names}. "
+            "Send publish=false to review the changes, or retire=true."
+        )
+    return versions.publish(actor=actor, version=version, note=f"Reconciled from “{iteration}”.")
 
 
 def _held(draft: Reconciliation) -> str:

@@ -74,6 +74,7 @@ class DraftCommentSerializer(serializers.ModelSerializer):
 class DraftPublishSerializer(KnownRevisionSerializer):
     name = serializers.CharField(max_length=100)
     publish = serializers.BooleanField(default=True, help_text="Otherwise its codes can be edited first.")
+    retire = serializers.BooleanField(default=False, help_text="Publish even if earlier labels then count no longer.")
 
 
 class DraftApi(ProjectApi):

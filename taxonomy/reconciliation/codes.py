@@ -1,5 +1,6 @@
 """The draft's piles as the codes of a taxonomy."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from smellsort.codebook import Code, Codebook, make_key
@@ -15,25 +16,45 @@ class Proposal:
     cards: dict[str, list[int]]
     """The numbers of the cards behind each code."""
     origins: dict[str, dict[str, Share]]
-    """The earlier codes behind each code that others were merged into."""
+    """The earlier codes behind each code that was merged or split."""
 
 
 def propose(iteration: Iteration, layout: Layout, name: str) -> Proposal:
     """A pile that holds other piles and no cards becomes a category."""
-    given = codebook_of(iteration.version) if iteration.version else Codebook(name, ())
+    earlier = iteration.version or current_version(iteration.deck.project)
+    given = codebook_of(earlier) if earlier else Codebook(name, ())
     piles = layout.in_tree_order()
     keys = _keys(iteration, piles)
     codes = []
     for pile in piles:
-        is_category = bool(layout.children_of(pile.id)) and not layout.cards_in(pile.id)
-        code = given[pile.code] if pile.code else Code(keys[pile.id], pile.name, codable=not is_category)
-        codes.append(replace(code, name=pile.name, parent=keys.get(pile.parent, ""), definition=pile.description))
-    origins: dict[str, dict[str, Share]] = {}
-    for pile in layout.piles.values():
-        if pile.code and pile.merged_into and not pile.heading and (heir := _heir(layout, pile)):
-            origins.setdefault(keys[heir.id], {keys[heir.id]: "whole"})[pile.code] = "whole"
+        code = given[keys[pile.id]] if keys[pile.id] in given else Code(keys[pile.id], pile.name)
+        if not pile.code:
+            code = replace(code, codable=not layout.is_category(pile.id))
+        definition = pile.description if pile.code else pile.description or code.definition
+        codes.append(replace(code, name=pile.name, parent=keys.get(pile.parent, ""), definition=definition))
     cards = {keys[pile.id]: layout.cards_in(pile.id) for pile in piles}
-    return Proposal(Codebook(name, tuple(codes), given.guidance), cards, origins)
+    return Proposal(Codebook(name, tuple(codes), given.guidance), cards, _origins(layout, keys, given))
+
+
+def _origins(layout: Layout, keys: dict[str, str], given: Codebook) -> dict[str, dict[str, Share]]:
+    """Follows each earlier code through the splits and merges of its pile."""
+    by_name = {code.name.casefold(): code.key for code in given.labels if code.key not in keys.values()}
+    heirs = defaultdict(set)
+    for pile in layout.piles.values():
+        root = pile
+        while root.split_from:
+            root = layout.piles[root.split_from]
+        earlier = root.code or keys.get(root.id) or by_name.get(root.name.casefold(), "")
+        if earlier in given and (heir := _heir(layout, pile)):
+            heirs[earlier].add(keys[heir.id])
+    origins: dict[str, dict[str, Share]] = defaultdict(dict)
+    for earlier, found in heirs.items():
+        for key in found:
+            origins[key][earlier] = "category" if not given[earlier].codable else "part" if len(found) > 1 else "whole"
+    for key, shares in origins.items():
+        if key not in given and "whole" in shares.values():
+            shares[key] = "whole"  # Nobody has looked for the new pile's own smell.
+    return {key: shares for key, shares in origins.items() if shares.keys() != {key} or shares[key] == "part"}
 
 
 def _keys(iteration: Iteration, piles: list[Pile]) -> dict[str, str]:

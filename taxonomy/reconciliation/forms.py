@@ -20,7 +20,8 @@ class SettleForm(forms.Form):
 
     def __init__(self, layout: Layout, **arguments: Any) -> None:
         super().__init__(**arguments)
-        piles = [(pile.id, layout.name_of(pile.id)) for pile in layout.in_tree_order() if not pile.heading]
+        codes = (pile for pile in layout.in_tree_order() if not layout.is_category(pile.id))
+        piles = [(pile.id, layout.name_of(pile.id)) for pile in codes]
         trays = [(tray, TRAYS[tray]) for tray in (ASIDE, DISCARDED)]
         self.fields["to"].choices = [("", "Choose a pile"), *piles, *trays]  # type: ignore[attr-defined]
 

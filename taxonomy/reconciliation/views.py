@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import uuid4
 
-from django.contrib import messages
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -163,11 +162,9 @@ def draft_publish(request: HttpRequest, member: Member, pk: int) -> HttpResponse
     form = TaxonomyForm(initial={"name": name, "revision": draft.board.revision}, **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
-            version = actions.make_taxonomy(
-                actor=member, draft=draft, publish="publish" in request.POST, **form.cleaned_data
-            )
-            messages.success(request, f"The piles are now the codes of {version}.")
-            return redirect(project_url("version", member.project, version.pk) if version.is_draft else request.path)
+            version = actions.make_taxonomy(actor=member, draft=draft, publish=False, **form.cleaned_data)
+            page = "version-publish" if "publish" in request.POST else "version"
+            return redirect(project_url(page, member.project, version.pk))
         draft = _draft(member, pk)
         _offer_again(form, "revision", draft)
     layout = Layout.from_json(draft.board.layout)

@@ -1,6 +1,6 @@
 """The life of a version: it is drafted, then published or discarded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import IO
 
 from django.db import transaction
@@ -10,7 +10,9 @@ from django.utils import timezone
 from ingest.models import Source
 from ingest.sources.queries import conversations_touched
 from smellsort.codebook import Codebook, builtin_codebook, read_codebook
+from smellsort.codebook.editing import refuse_namesakes
 from smellsort.codebook.files import MAX_FILE_BYTES
+from smellsort.codebook.lineage import Origins
 from smellsort.errors import InputError, RefusedError, StaleError
 from taxonomy.models import CodeExample, Deck, TaxonomyVersion
 from taxonomy.versions.queries import codebook_of, current_version, draft_stamp
@@ -37,14 +39,27 @@ def create_draft(
     cards: CardIds | None = None,
     deck: Deck | None = None,
     based_on: TaxonomyVersion | None = None,
+    origins: Mapping[str, Origins] | None = None,
+    sorted_again: Collection[int] = (),
 ) -> TaxonomyVersion:
-    """A code with the key of one in the current version continues that code."""
-    name = checked_name(book.name, "taxonomy")
-    draft = project.taxonomy_versions.create(name=name, guidance=book.guidance, deck=deck, based_on=based_on)
-    behind = card_ids(based_on) if based_on else {}
-    for key, more in (cards or {}).items():
-        behind[key] = {*behind.get(key, ()), *more}
-    store_codes(draft, book, behind, {})
+    """A code with the key of one in the current version continues that code, and has its cards.
+
+    The cards that were `sorted_again` are behind only those codes that `cards` gives.
+    """
+    name, origins = checked_name(book.name, "taxonomy"), origins or {}
+    earlier = based_on or current_version(project)
+    inherited = card_ids(earlier) if earlier else {}
+    if earlier and any(code.key in inherited for code in book.codes):
+        deck = deck or earlier.deck
+    draft = project.taxonomy_versions.create(
+        name=name, guidance=book.guidance, deck=deck, based_on=based_on, created_at=timezone.now(), created_by=actor
+    )
+    behind = {}
+    for code in book.codes:
+        wholes = [code.key, *(key for key, share in origins.get(code.key, {}).items() if share == "whole")]
+        kept = {card for key in wholes for card in inherited.get(key, ())}.difference(sorted_again)
+        behind[code.key] = kept.union((cards or {}).get(code.key, ()))
+    store_codes(draft, book, behind, origins)
     record(project=project, actor=actor, action="taxonomy.drafted", summary=f"Began a draft of “{name}”")
     return draft
 
@@ -95,6 +110,7 @@ def publish(
     book = codebook_of(draft)
     if not book.labels:
         raise RefusedError("A taxonomy needs at least one code that raters can put on a turn.")
+    refuse_namesakes(book)
     if unknown := [key for key in reworded if key not in book]:
         raise InputError(f"There is no code “{unknown[0]}” in this draft.")
     draft.codes.filter(key__in=reworded).update(reworded=True)

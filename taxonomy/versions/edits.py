@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
 from ingest.models import Turn
 from smellsort import codebook
 from smellsort.codebook.editing import Draft
 from smellsort.codebook.tree import MAX_NAME_LENGTH
 from smellsort.errors import InputError, RefusedError, StaleError
-from taxonomy.models import Code, TaxonomyVersion
+from taxonomy.models import Code, CodeExample, TaxonomyVersion
 from taxonomy.versions.actions import Start, locked_draft, start_draft
 from taxonomy.versions.queries import codebook_of, current_version, stamp
 from taxonomy.versions.storage import card_ids, store_codes
@@ -98,7 +99,7 @@ def written_example(
     turn: int | None = None,
 ) -> codebook.Example:
     """An example as someone gave it. One that names a turn and no text quotes the start of that turn."""
-    text = text.replace("\r\n", "\n")
+    text = text.replace("\r\n", "\n").rstrip().lstrip("\n")
     if not conversation_id and turn is None:
         if not text.strip():
             raise InputError("An example needs a text, or a conversation and a turn.")
@@ -116,15 +117,37 @@ def add_example_from_turn(
     *, actor: Member, key: str, turn: Turn, text: str = "", why: str = "", counter: bool = False
 ) -> TaxonomyVersion:
     """Puts the example in the open draft of the current version, which is begun if there is none, and gives it."""
-    current = current_version(actor.project)
-    drafts = actor.project.taxonomy_versions.filter(number=None, based_on=current).exclude(based_on=None)
-    version = drafts.order_by("pk").last() or start_draft(actor=actor, start=Start.CURRENT)
+    version = _open_draft(actor)
     if not version.codes.filter(key=key).exists():
         raise RefusedError(f"The next version of the taxonomy no longer has the code “{key}”.")
     where: dict[str, Any] = {"conversation_id": turn.conversation.key, "turn": turn.number}
     example = written_example(actor=actor, text=text, why=why, counter=counter, **where)
     add_example(actor=actor, version=version, key=key, example=example)
     return version
+
+
+def examples_of_turn(turn: Turn) -> QuerySet[CodeExample]:
+    """Those in drafts and in the current version."""
+    project = turn.conversation.project
+    examples = CodeExample.objects.filter(conversation_key=turn.conversation.key, turn_number=turn.number)
+    in_use = Q(code__version__number=None) | Q(code__version=current_version(project))
+    return examples.filter(in_use, code__version__project=project).select_related("code__version")
+
+
+@transaction.atomic
+def remove_examples_of_turn(*, actor: Member, key: str, turn: Turn, counter: bool) -> None:
+    """A published version never changes, so its example is taken out of its next draft."""
+    examples = examples_of_turn(turn).filter(code__key=key, counter=counter)
+    if examples.exclude(code__version__number=None).exists():
+        _open_draft(actor)
+    for example in examples.filter(code__version__number=None):
+        _record(actor, example.code.version, f"Removed an example from “{example.code.name}”, as its verdict changed,")
+        example.delete()
+
+
+def _open_draft(actor: Member) -> TaxonomyVersion:
+    drafts = actor.project.taxonomy_versions.filter(number=None, based_on=current_version(actor.project))
+    return drafts.exclude(based_on=None).order_by("pk").last() or start_draft(actor=actor, start=Start.CURRENT)
 
 
 @transaction.atomic

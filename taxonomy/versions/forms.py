@@ -23,7 +23,7 @@ def _other_codes(book: Codebook, key: str) -> list[tuple[str, str]]:
 
 
 class ImportForm(forms.Form):
-    file = forms.FileField(label="Codebook file", help_text="CSV, XLSX, JSON or REFI-QDA .qdc. It becomes a draft.")
+    file = forms.FileField(label="Codebook file", help_text="CSV, XLSX, JSON, .qdc or .qdpx. It becomes a draft.")
 
 
 class DescriptionForm(forms.Form):
@@ -68,6 +68,7 @@ class SplitForm(forms.Form):
 
 class ExampleForm(forms.Form):
     text = _paragraph("Example", "Leave it empty to quote the start of the turn that you name below.")
+    text.strip = False  # Code keeps the indentation of its first line.
     why = forms.CharField(label="Why", required=False)
     counter = forms.BooleanField(label="It is a counter-example", required=False)
     conversation_id = forms.CharField(label="Conversation id", required=False)

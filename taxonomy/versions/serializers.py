@@ -13,7 +13,7 @@ def _text() -> serializers.CharField:
 
 class CodeExampleSerializer(serializers.Serializer):
     stamp = serializers.SerializerMethodField(help_text="Names the example in a request to remove it.")
-    text = _text()
+    text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
     why = _text()
     counter = serializers.BooleanField(required=False)
     model_written = serializers.BooleanField(read_only=True)

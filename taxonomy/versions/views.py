@@ -10,6 +10,7 @@ from taxonomy.versions import actions, edits
 from taxonomy.versions.access import version_download, version_or_404
 from taxonomy.versions.documents import outline
 from taxonomy.versions.forms import DescriptionForm, ImportForm, PublishForm
+from taxonomy.versions.losses import losses
 from taxonomy.versions.queries import (
     changes_between,
     codebook_of,
@@ -36,7 +37,7 @@ def version_list(request: HttpRequest, member: Member) -> HttpResponse:
             file = form.cleaned_data["file"]
             draft = actions.import_draft(actor=member, file=file, file_name=file.name)
             return redirect(project_url("version", member.project, draft.pk))
-    versions = visible_versions(member).select_related("published_by", "deck")
+    versions = visible_versions(member).select_related("published_by", "created_by", "deck")
     counted = versions.annotate(label_count=Count("codes", filter=Q(codes__codable=True)))
     ordered = counted.order_by(F("number").desc(nulls_first=True), "-pk")
     context = {"versions": ordered, "current": current_version(member.project), "form": form}
@@ -110,7 +111,7 @@ def version_publish(request: HttpRequest, member: Member, pk: int) -> HttpRespon
     with_fresh_stamp(form, seen)
     undefined = [code for code in codebook_of(version).labels if not code.definition]
     context = {"version": version, "old": old, "changes": changes, "form": form, "undefined": undefined}
-    return render(request, "taxonomy/versions/publish.html", context)
+    return render(request, "taxonomy/versions/publish.html", context | {"losses": losses(version)})
 
 
 @project_page(post=Role.EXPERT)

@@ -43,7 +43,7 @@ def test_from_a_task_file_to_a_comparison_and_the_judges_kappa(team, endpoint, b
     page.get_by_label("Name").fill("Check")
     page.get_by_label("owner").check()
     page.get_by_role("button", name="Draw the verdicts").click()
-    page.get_by_role("link", name="Give your verdicts").click()
+    page.get_by_role("link", name="Check verdicts").click()
     inspect(page, "judge-audit-item")
     for position in range(1, 5):
         expect(page.get_by_role("heading", level=1)).to_have_text(f"Check: {position} of 4")

@@ -126,7 +126,10 @@ def reconcile_and_publish(expert):
     draft.answer("g", "Regression")
     draft.answer("r", "Broke", "A plainer name.")
     link(expert, "Publish")
-    press(expert, "Publish now")
+    press(expert, "Review and publish")
+    expect(expert.get_by_role("heading", level=1)).to_contain_text("as version 1")
+    inspect(expert, "chain-review")
+    press(expert, "Publish")
 
 
 def labeller(name, keys):

@@ -1,11 +1,14 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 
 from django.db import IntegrityError, transaction
+from django.db.models import RestrictedError
 from django.dispatch import Signal
 from django.utils.text import slugify
 
 from smellsort.errors import InputError, RefusedError
+from smellsort.names import spelled_alike
 from workspace.audit.actions import record
 from workspace.models import AccessLink, Member, Project, Role, User
 from workspace.names import checked_name, free_name
@@ -66,6 +69,22 @@ def add_member(*, project: Project, user: User, role: Role) -> Member:
     names = _numbered(user.username, "{} ({})")
     name = next(name for name in names if not project.members.filter(name=name).exists())
     return Member.objects.create(project=project, user=user, name=name, role=role)
+
+
+def check_rater_names(project: Project, names: Sequence[str]) -> None:
+    """Refuses an import whose raters' names nearly match each other's, or those in the project."""
+    known = list(project.members.values_list("name", flat=True))
+    if alike := [pair for pair in spelled_alike([*known, *names]) if pair[1] not in known]:
+        first, second = alike[0]
+        raise InputError(f"Nothing was imported. “{first}” and “{second}” may be one person. Rename one in the file.")
+
+
+def forget_raters(raters: Iterable[Member]) -> None:
+    """Removes those that an import made, if they have no other work."""
+    for rater in raters:
+        if rater.user_id is None and rater.is_active:
+            with suppress(RestrictedError):
+                rater.delete()
 
 
 def rater_named(*, project: Project, name: str, kind: Member.Kind, role: Role = Role.ANNOTATOR) -> Member:

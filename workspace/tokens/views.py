@@ -21,7 +21,7 @@ def token_list(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             _, secret = create_token(user=user, name=form.cleaned_data["name"])
-            show_once(request, "Your new token", secret, "It can do all that you can.")
+            show_once(request, "Your new token", secret, "Keep it as you would a password.")
             return redirect("token-list")
     context = {"form": form, "tokens": user.api_tokens.order_by("pk")}
     return render(request, "workspace/tokens/list.html", context)

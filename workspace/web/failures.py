@@ -25,7 +25,7 @@ def _wants_json(request: HttpRequest) -> bool:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    causes = {
+    causes: dict[type[Exception], str] = {
         DisallowedHost: "If the server has a name of its own, its operator must set SMELLSORT_URL to it.",
         TooManyFilesSent: f"An upload may hold at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files. Zip them.",
         TooManyFieldsSent: f"A form may hold at most {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields.",

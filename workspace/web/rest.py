@@ -45,6 +45,9 @@ class ProjectApi(Api):
 
     def initial(self, request: Request, **kwargs: Any) -> None:
         super().initial(request, **kwargs)
+        # A write that waited in a browser must not be taken for that of whoever has signed in there since.
+        if request.headers.get("X-Author", "") not in ("", str(request.user.pk)):
+            raise exceptions.PermissionDenied("This work is someone else's. It is kept until they sign in again.")
         role = self.read_role if request.method in SAFE_METHODS else self.write_role
         self.member = member_or_404(request.user, self._project_slug, role)
         self.project = self.member.project

@@ -5,9 +5,11 @@ from typing import Any
 from annotator.imports.actions import import_labels
 from annotator.imports.serializers import LabelImportSerializer
 from annotator.imports.table import COLUMNS
+from ingest.sources.queries import source_named
 from smellsort.encoding import text_of
 from smellsort.files import file_content
 from smellsort.plurals import counted
+from smellsort.tables.columns import mapping_of
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.models import Member
 from workspace.projects.queries import project_named
@@ -29,27 +31,37 @@ class Command(SmellsortCommand):
         parser.add_argument(
             "--instructions", type=Path, metavar="FILE", help="what the raters were told, such as a model's prompt"
         )
+        parser.add_argument(
+            "--codes", action="extend", nargs="+", default=[], metavar="KEY", help="the codes or categories it judged"
+        )
+        parser.add_argument("--source", metavar="NAME", help="the source whose ids it uses")
+        parser.add_argument("--dry-run", action="store_true", help="report what would happen, and store nothing")
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:
-        mapping = dict(pair.partition("=")[::2] for pair in options["column"])
+        mapping = mapping_of(options["column"])
         if not (set(mapping) <= set(KEYS) and all("=" in pair for pair in options["column"])):
             raise usage_error(f"--column takes KEY=HEADER, where KEY is one of {', '.join(KEYS)}.")
+        project = project_named(options["project"])
         done = import_labels(
-            project=project_named(options["project"]),
+            project=project,
             actor=None,
             source=options["file"],
             round_name=options["round"],
             kind=Member.Kind(options["kind"]),
             instructions=text_of(file_content(options["instructions"])) if options["instructions"] else "",
             mapping=mapping,
+            codes=options["codes"],
+            ids_of=source_named(project, options["source"]) if options["source"] else None,
+            preview=options["dry_run"],
         )
         for message in [*map(str, done.skipped), *done.warnings]:
             self.warn(message)
         self.report(
             LabelImportSerializer(done).data,
-            f"Imported {counted(done.imported, 'rating')} by {', '.join(done.annotators)} into “{done.round}”. "
-            f"Already there: {done.duplicates:,}. Lines with a problem: {len(done.skipped):,}.",
+            f"{'Would import' if done.is_preview else 'Imported'} {counted(done.imported, 'rating')} "
+            f"by {', '.join(done.annotators)} into “{done.round}”. Already there: {done.duplicates:,}. "
+            f"Lines with a problem: {len(done.skipped):,}.",
         )
         if done.skipped:
             self.exit_incomplete()

@@ -9,6 +9,8 @@ from ingest.sources.queries import left_out_of
 from smellsort.errors import SmellsortError
 from smellsort.plurals import counted
 from smellsort.readers import FORMATS
+from smellsort.readers.formats.table import ROLE_KEY
+from smellsort.tables.columns import mapping_of
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.jobs.foreground import run_in_foreground
 from workspace.projects.actions import get_or_create_project
@@ -27,12 +29,17 @@ class Command(SmellsortCommand):
         parser.add_argument(
             "--column", action="append", default=[], metavar="KEY=HEADER", help="for a table, as in role=Speaker"
         )
+        parser.add_argument(
+            "--role", action="append", default=[], metavar="NAME=ROLE", help="for a table, as in Kunde=user"
+        )
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:
         if not all("=" in pair for pair in options["column"]):
             raise usage_error("Write --column as KEY=HEADER, as in --column role=Speaker.")
-        columns = dict(pair.split("=", 1) for pair in options["column"])
+        if not all("=" in pair for pair in options["role"]):
+            raise usage_error("Write --role as NAME=ROLE, as in --role Kunde=user.")
+        columns = mapping_of([*options["column"], *(ROLE_KEY + pair for pair in options["role"])])
         reading = actions.reading_options(format=options["format"] or "", columns=columns, licence=options["licence"])
         files = local_files(options["paths"])
         project = get_or_create_project(name=options["project"])

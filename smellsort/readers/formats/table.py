@@ -15,7 +15,7 @@ from smellsort.readers.records import Fields, Format, Found, Record, Skip, attem
 from smellsort.readers.times import moment, puts_day_first
 from smellsort.readers.turns import Message, conversation
 from smellsort.tables import Column, ColumnError, Row, Table, open_table
-from smellsort.tables.columns import match_columns, missing_columns
+from smellsort.tables.columns import folded, match_columns, missing_columns
 from smellsort.tables.rows import tidy
 
 
@@ -56,6 +56,10 @@ BY_TURN = (_ID, _PROMPT, _ANSWER, *_EXTRAS)
 # Prompts and answers with no id are chats of one turn each, unless an unknown column might be the id.
 _SINGLE_TURNS = (replace(_ID, required=False), _PROMPT, _ANSWER, *_EXTRAS)
 COLUMN_KEYS = tuple(column.key for column in (_ID, _ROLE, _CONTENT, _PROMPT, _ANSWER, *_EXTRAS))
+# A mapping gives the meaning of a table's own role under this and its name, as in `role:Kunde`.
+ROLE_KEY = "role:"
+ROLES = ("user", "assistant", "system", "tool")
+_UNKNOWN_ROLE = re.compile(r"The role “(.+)” is not known")
 
 
 class _Entry(NamedTuple):
@@ -75,10 +79,15 @@ def table_chats(table: Table, mapping: Mapping[str, str], row_limit: int | None)
     has_ids = _ID.key in table.columns
     if not has_ids and _ID.key not in mapping and len(table.columns) < sum(map(bool, table.headers)):
         raise ColumnError.lacking(table.name, [_ID.key], table.headers)
-    return _conversations(((row.where, row) for row in islice(table, row_limit)), has_ids)
+    roles = {folded(key.removeprefix(ROLE_KEY)): role for key, role in mapping.items() if key.startswith(ROLE_KEY)}
+    return _conversations(((row.where, row) for row in islice(table, row_limit)), roles, has_ids)
 
 
-def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Iterator[Found]:
+def unknown_roles(skips: Iterable[Skip]) -> list[str]:
+    return list(dict.fromkeys(found[1] for skip in skips if (found := _UNKNOWN_ROLE.match(skip.reason))))
+
+
+def _conversations(rows: Iterable[tuple[str, Row]], roles: Mapping[str, str], has_ids: bool = True) -> Iterator[Found]:
     skips: list[Skip] = []
     date_orders: set[bool] = set()
 
@@ -92,7 +101,7 @@ def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Ite
                     raise InputError("The row has no conversation id.")
                 if (order := puts_day_first(row["timestamp"])) is not None:
                     date_orders.add(order)
-                yield key, _Entry(where, row.integer("order"), _messages(row), row["model"], row["timestamp"])
+                yield key, _Entry(where, row.integer("order"), _messages(row, roles), row["model"], row["timestamp"])
             except InputError as error:
                 skips.append(Skip(where, re.sub(r"^Line \d+", "This row", str(error))))
 
@@ -102,16 +111,22 @@ def _conversations(rows: Iterable[tuple[str, Row]], has_ids: bool = True) -> Ite
     yield from skips
 
 
-def _messages(row: Row) -> list[Message]:
+def _messages(row: Row, roles: Mapping[str, str]) -> list[Message]:
     if "prompt" in row.values:
         return [("user", row["prompt"], ""), ("assistant", row["answer"], "")]
-    role = role_of(row["role"])
+    role = roles.get(folded(row["role"])) or role_of(row["role"])
     if role is None:
-        raise InputError(f"The role “{row['role'][:40]}” is not known. Use user, assistant, system or tool.")
+        raise InputError(f"The role “{row['role'][:40]}” is not known. Say whose it is (--role NAME=user).")
     return [(role, row["content"], "")]
 
 
 def _conversation(key: str | None, entries: list[_Entry], day_first: bool | None) -> list[Conversation]:
+    turns = {(entry.order, *entry.messages) for entry in entries if entry.order is not None and len(entry.messages) > 1}
+    if len({turn[0] for turn in turns}) < len(turns):
+        raise InputError(
+            f"The id “{key}” has two different turns with one number, so it may stand for several chats. Name a column "
+            "that tells them apart as a second part of the id (--column conversation_id=A --column conversation_id=B)."
+        )
     places, order = [], -1
     for entry in entries:
         order = order if entry.order is None else entry.order
@@ -153,7 +168,7 @@ def gather(records: Iterable[Record]) -> Iterator[Found]:
             texts = {column: cells[fit[1][column.key]] if column.key in fit[1] else "" for column in fit[0]}
             yield where, Row(number, (), {c.key: text if c.verbatim else tidy(text) for c, text in texts.items()})
 
-    return _conversations(rows())
+    return _conversations(rows(), {})
 
 
 FORMAT = Format("table", "Table (CSV, TSV, XLSX)", lambda record: _layout_of(record) is not None, gather=gather)

@@ -3,19 +3,25 @@ import { element } from "../dom.js";
 import { bindKeys } from "../keys.js";
 
 const ANSWER_KEYS = ["a", "b", "c", "d", "e"];
+const READING_MS = 1000;
+let isTouched = false;
 const form = document.getElementById("verdict");
 const boxes = [...form.querySelectorAll("[name=code_keys]")];
 const takeButtons = [...document.querySelectorAll("[data-take]")];
 const search = document.getElementById("code-search");
 const press = (id) => document.getElementById(id)?.click();
 
+form.addEventListener("input", () => (isTouched = true));
+
 function tickOnly(keys) {
+  isTouched = true;
   for (const box of boxes) box.checked = keys.includes(box.value);
 }
 
 function send(_, { target, repeat }) {
-  // A key that is held down must not decide the turns that follow.
-  if (!repeat) (target.form ?? form).requestSubmit();
+  // A key that is held down or pressed twice must not decide the turn that follows.
+  const isUnread = !isTouched && performance.now() < READING_MS;
+  if (!repeat && !isUnread) (target.form ?? form).requestSubmit();
 }
 
 function findCode() {

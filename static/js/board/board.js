@@ -74,7 +74,7 @@ function onFocus({ target }) {
 async function whenSaved(event, proceed) {
   event.preventDefault();
   if (await store.isSavedWithin(PATIENCE_MS)) proceed();
-  else status.warn("Some changes have not reached the server yet. Try again when the board says Saved.");
+  else toast("Some changes have not reached the server yet. Try again when the board says Saved.", "warning");
 }
 
 function submit(button) {

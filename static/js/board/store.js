@@ -16,6 +16,7 @@ export class Store extends EventTarget {
   revision = -1;
   #confirmed;
   #otherTabs;
+  #performed = new Set();
 
   constructor({ key, url, state, indicator }) {
     super();
@@ -31,6 +32,7 @@ export class Store extends EventTarget {
         this.#replay();
         this.#fire("refused", { key: entry.body.key, reason: error.message });
         this.refresh();
+        return this.#performed.has(entry.body.key);
       },
     });
     this.#accept(state);
@@ -43,6 +45,7 @@ export class Store extends EventTarget {
   perform(steps, { why, base }) {
     const back = steps.map((step) => this.layout.apply(step)).reverse().flat();
     const key = newId();
+    this.#performed.add(key);
     this.outbox.push({ method: "POST", url: this.url, body: { key, steps, why, base } });
     this.#fire("change");
     return { key, back };

@@ -50,6 +50,10 @@ async function pick(title, choices, chosen) {
 export async function askSkipReason() {
   const choice = (reason, index) => element("label", {}, element("input", { type: "radio", name: "reason", value: reason, checked: !index }), reason);
   const own = element("label", { class: "field" }, "Or another reason", element("input", { name: "own", maxlength: 500, autocomplete: "off" }));
-  const form = await ask("Why do you skip this session?", [element("div", { class: "choices" }, SKIP_REASONS.map(choice)), own], "Skip");
+  const presets = element("div", { class: "choices" }, SKIP_REASONS.map(choice));
+  // Typing in the list of presets starts a reason of one's own.
+  presets.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => /^\S$/u.test(key) && !ctrlKey && !metaKey && own.control.focus());
+  own.addEventListener("input", () => presets.querySelectorAll("input").forEach((radio, index) => (radio.checked = !index && !own.control.value)));
+  const form = await ask("Why do you skip this session?", [presets, own], "Skip");
   return form && (form.get("own").trim() || form.get("reason"));
 }

@@ -13,8 +13,10 @@ export class Saving {
     this.#url = setup.assignmentsUrl;
     this.#onPause = onPause;
     const answered = (handle) => (entry, outcome) => {
-      handle(entry.body.writer === this.#writer ? parseInt(entry.url.slice(this.#url.length)) : null, outcome);
+      const isOwn = entry.body.writer === this.#writer;
+      handle(isOwn ? parseInt(entry.url.slice(this.#url.length)) : null, outcome);
       if (!this.#outbox.pending.length) this.#drained.splice(0).forEach((resolve) => resolve());
+      return isOwn && outcome.code === "stale";
     };
     const indicator = document.getElementById("save-state");
     this.#outbox = new Outbox(setup.outbox, { indicator, onSaved: answered(onSaved), onRefused: answered(onRefused) });
