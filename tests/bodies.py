@@ -102,6 +102,7 @@ BODIES = {
     "simulation-continue": {},
     "simulation-list": SIMULATION,
     "simulation-plan": SIMULATION,
+    "project-delete": {"name": "study"},
     "sort": STEPS,
     "sort-import": {"file": File("sorts.csv", "item,annotator,label\n#0001 note 1,guest,Pile\n")},
     "sort-start": {},

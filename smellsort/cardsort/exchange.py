@@ -21,12 +21,8 @@ _SORTER = ("sorter", "participant", "rater", "coder", "user", "participant id", 
 _PILE = ("pile", "group", "category", "category label", "pile name", "group name", "category name", "category id")
 _KARDSORT_HEADERS = ("card_id", "card_label", "category_id", "category_label", "user_id")
 KARDSORT_COLUMNS = [Column(header, required=header != "category_id") for header in _KARDSORT_HEADERS]
-LONG_COLUMNS = [
-    Column("item", _CARD),
-    Column("annotator", _SORTER, required=False),
-    Column("label", _PILE),
-    Column("pile_id", ("group id",), required=False),
-]
+LONG_COLUMNS = [Column("item", _CARD), Column("annotator", _SORTER, required=False), Column("label", _PILE)]
+_LONG_WITH_IDS = [*LONG_COLUMNS, Column("pile_id", ("group id",), required=False)]
 
 
 @dataclass(frozen=True)
@@ -63,7 +59,7 @@ def read_sorts(
     In a long table `/` separates the levels of nested piles, unless `nested` is off, and `\\/` is a plain slash.
     """
     tables = [
-        read_table(source, *([] if mapping else [KARDSORT_COLUMNS]), LONG_COLUMNS, mapping=mapping)
+        read_table(source, *([] if mapping else [KARDSORT_COLUMNS]), _LONG_WITH_IDS, mapping=mapping)
         for source in sources
     ]
     skipped: list[dict[str, str]] = []

@@ -53,7 +53,7 @@ class Draft:
         origins: dict[str, Share] = dict(self._origins(target))
         for earlier, share in self._origins(source).items():
             origins[earlier] = "whole" if origins.get(earlier) == "whole" else share
-        for category in [*self._categories(target), *self._categories(source), *([] if source.codable else [key])]:
+        for category in [*self._categories(target), *self._categories(source), key]:
             origins.setdefault(category, "category")
         examples = tuple(dict.fromkeys(target.examples + source.examples))
         merged = replace(target, examples=examples, codable=target.codable or source.codable)

@@ -31,13 +31,15 @@ class Revision:
     """The step from one version to the next.
 
     `origins` names the earlier codes behind each merged or split code; any other code continues the one with its key.
-    `reworded` holds the codes whose rules were edited without changing what they mean.
+    `reworded` holds the codes whose rules were edited without changing what they mean. `restored` holds those that an
+    earlier version retired, and this one brings back.
     """
 
     old: Codebook
     new: Codebook
     origins: Mapping[str, Origins] = field(default_factory=dict)
     reworded: frozenset[str] = frozenset()
+    restored: frozenset[str] = frozenset()
 
     def sources(self, key: str) -> Origins:
         """The earlier labels that the code continues. None for a new code."""
@@ -79,13 +81,13 @@ def any_of(states: Iterable[State]) -> State:
 
 
 def carry(states: Mapping[str, State], revisions: Sequence[Revision]) -> dict[str, State]:
-    """One turn's states, taken through each revision in turn. A retired code that returns gets its state back."""
+    """One turn's states, taken through each revision in turn. A restored code gets its state back."""
     retired: dict[str, tuple[Code, State]] = {}
     for revision in revisions:
         carried = revision.carry(states)
         for key in retired.keys() & carried.keys():
             code, state = retired.pop(key)
-            if not revision.sources(key):
+            if key in revision.restored and not revision.sources(key):
                 last = Revision(Codebook("", (replace(code, parent=""),)), revision.new)
                 carried[key] = last.carry({key: state})[key]
         retired |= {key: (revision.old[key], states[key]) for key in states.keys() - carried if key in revision.old}

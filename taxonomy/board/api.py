@@ -115,7 +115,7 @@ class SortsFileSerializer(serializers.Serializer):
 
 
 class SortImportSerializer(AddedCountSerializer):
-    warnings = serializers.ListField(child=serializers.CharField())
+    warnings = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class SortImport(ProjectApi):
@@ -138,7 +138,7 @@ class SortImport(ProjectApi):
             as_members=sent["as_members"],
             preview=sent["preview"],
         )
-        return Response({"added": len(done.sorts), "warnings": done.warnings})
+        return Response({"added": len(done.sorts)} | ({"warnings": done.warnings} if done.warnings else {}))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:

@@ -42,8 +42,9 @@ def import_file(
     read = cardsort.read_sorts([file], nested=nested, mapping=mapping)
     if read.skipped:
         raise InputError("Nothing was imported. {file}, {where}: {reason}".format(**read.skipped[0]))
-    check_rater_names(actor.project, read.sorts.sorters)
-    namesake = actor.project.members.filter(name__in=read.sorts.sorters, user__isnull=False).first()
+    check_rater_names(actor.project, read.sorts.sorters, "sorter")
+    members = actor.project.members.filter(name__in=read.sorts.sorters, user__isnull=False)
+    namesake = members.exclude(sorts__iteration=iteration).first()
     if namesake and not as_members:
         raise InputError(
             f"“{namesake.name}” is a member, who could then no longer sort. If the sort is theirs, tick “Sorters "

@@ -8,7 +8,7 @@ from smellsort import codebook
 from smellsort.codebook.compare import Change, compare
 from smellsort.codebook.lineage import Revision
 from smellsort.errors import InputError
-from taxonomy.models import Card, Code, CodeExample, TaxonomyVersion
+from taxonomy.models import Card, CodeExample, TaxonomyVersion
 from workspace.models import Member, Project
 
 PLAIN_FIELDS = ("key", "name", "codable", "definition", "use_when", "avoid_when", "applies_to", "needs_earlier_turn")
@@ -72,12 +72,15 @@ def revisions_between(old: TaxonomyVersion, new: TaxonomyVersion) -> list[Revisi
     chain = published_versions(old.project).filter(number__gte=old.number).reverse()
     versions = list(chain.filter(number__lte=new.number)) if new.number else [*chain, new]
     books = {version.pk: codebook_of(version) for version in versions} if len(versions) > 1 else {}
-    return [_revision(books[before.pk], books[after.pk], after.codes.all()) for before, after in pairwise(versions)]
-
-
-def _revision(old: codebook.Codebook, new: codebook.Codebook, rows: QuerySet[Code]) -> Revision:
-    origins = {row.key: row.origins for row in rows if row.origins}
-    return Revision(old, new, origins, frozenset(row.key for row in rows if row.reworded))
+    revisions, known = [], set()
+    for before, after in pairwise(versions):
+        known |= {(code.key, code.name) for code in books[before.pk].labels}
+        restored = frozenset(code.key for code in books[after.pk].labels if (code.key, code.name) in known)
+        rows = after.codes.all()
+        origins = {row.key: row.origins for row in rows if row.origins}
+        reworded = frozenset(row.key for row in rows if row.reworded)
+        revisions.append(Revision(books[before.pk], books[after.pk], origins, reworded, restored))
+    return revisions
 
 
 def changes_between(old: TaxonomyVersion | None, new: TaxonomyVersion) -> list[Change]:

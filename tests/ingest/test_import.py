@@ -171,3 +171,13 @@ def test_large_files_fan_out_in_pieces_and_uploads_are_then_removed(
     assert job.parts.count() == 4 + 2 + 1
     assert (source.imported, source.skips.get().where, source.sharing) == (15, "line 11", "forbidden")
     assert not list(Path(settings.MEDIA_ROOT).glob("uploads/*"))
+
+
+def test_chats_that_share_an_id_are_not_fused_and_a_tables_own_roles_can_be_named(run_import):
+    table = "chat_id,round_id,prompt,answer,type\n1,0,a,b,issue\n1,0,c,d,commit\n"
+    assert "second part of the id" in run_import(table).stderr
+    run_import(table, "--column", "conversation_id=chat_id", "--column", "conversation_id=type")
+    assert [line["id"] for line in dump().lines] == ["1-commit", "1-issue"]
+    table = "id,role,text\nk,Kunde,a\nk,KI,b\n"
+    assert "--role" in run_import(table).stderr
+    assert counts(run_import(table, "--role", "kunde=user", "--role", "KI=assistant")) == (1, 0, 0)

@@ -78,7 +78,7 @@ def test_marked_steps_reach_the_release_and_leave_with_their_source(browser, tea
         chain.sort_cards(page, {"Forgot": [1, 2, 3], "Regression": [4, 5, 6]})
     chain.reconcile_and_publish(expert)
 
-    link(expert, "Start a round on it")
+    link(expert, "Start a round")
     chain.start_round(expert, "Main round")
     chain.read_sessions(annotators[0], mark_the_edit)
     chain.read_sessions(annotators[1], lambda page, session: session.key[0] == "a" and mark_the_edit(page, session))

@@ -190,7 +190,7 @@ def test_the_exported_files_hold_exactly_the_labels_that_were_clicked(browser, t
         sort_cards(page, {"Forgot": [1, 2, 3], "Regression": [4, 5, 6]})
     reconcile_and_publish(expert)
 
-    link(expert, "Start a round on it")
+    link(expert, "Start a round")
     start_round(expert, "Main round")
     sessions = list(Session.objects.filter(draws__isnull=False).order_by("key"))
     for name, page in annotators.items():

@@ -9,11 +9,14 @@ from corpus.models import Release
 from ingest.explore.filters import Filters, filtered_conversations
 from ingest.models import Turn
 from smellsort.errors import RefusedError
+from taxonomy.decks.actions import NewCard
 from taxonomy.models import Card, Deck
+from taxonomy.reconciliation.actions import start_reconciliation
 from taxonomy.versions.edits import add_example_from_turn
 from tests.commands import smellsort
 from tests.corpus.builders_releases import Exported, add_round, both
-from tests.ingest.builders_sources import chat, make_source
+from tests.ingest.builders_sources import chat, log_line, make_source, uploaded
+from tests.taxonomy.builders_sorts import create, send, sorted_iteration
 from tests.team import client_for, make_team
 from workspace.jobs.workers import run_unclaimed_jobs
 
@@ -76,3 +79,21 @@ def test_turns_from_a_later_export_keep_its_terms_and_go_with_it(team, tmp_path)
 
     assert not {"Turn", "Card"} & set(tables_holding(SECRET))
     assert Turn.objects.get(conversation__key="grown", number=1).prompt == "wombat"
+
+
+def test_a_withdrawal_names_what_else_holds_the_text_and_erases_it_from_boards(team):
+    copied = f"the {SECRET} flew over the lake"
+    make_source(team.project, [chat("c", copied, "b")], "january")
+    february = make_source(team.project, [chat("c", copied, "b"), chat("own", copied, "d")], "february")
+    uploaded(team.owner, log_line("own", "a"), "forgotten.jsonl")
+    turn = Turn.objects.get(conversation__key="own")
+    iteration = sorted_iteration(team, cards=[NewCard(f"note {n}", turn=turn) for n in range(6)])
+    draft = start_reconciliation(actor=team.expert, iteration=iteration)
+    send(team.expert, team.url("api:draft", draft.pk), create("p", description=f"As in {copied}"), why=copied)
+    run_unclaimed_jobs()
+
+    withdraw(team, february)
+
+    assert tables_holding(SECRET) == ["Turn"]
+    page = client_for(team.owner).get(team.url("source", february.pk)).text
+    assert "“january” holds turns of 1 of these" in page and "“forgotten.jsonl” has not been imported" in page

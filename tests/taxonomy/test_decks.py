@@ -112,7 +112,7 @@ def test_exported_sorts_give_the_same_results_in_a_new_deck(team, layout):
         hand_in(first, sorter, piles)
     exported = client.get(team.url("sort-file", first.pk, layout, "csv")).content
     second = make_iteration(team, 0, "Copy")
-    assert upload(team.expert, team.url("api:sort-import", second.pk), exported).json() == {"added": 2}
+    assert upload(team.expert, team.url("api:sort-import", second.pk), exported, as_members=True).json() == {"added": 2}
     client.post(team.url("api:iteration-end", second.pk))
     before, after = (client.get(team.url("api:sort-results", each.pk)).json() for each in (first, second))
     assert (after["pair_kappa"], after["clusters"]) == (before["pair_kappa"], before["clusters"])

@@ -101,9 +101,10 @@ def test_from_cards_to_a_round_and_back(team, browser):
     for text in ["All three break a prohibition.", "It is the ban that is broken.", "Turn 1 forbids it."]:
         expect(first.get_by_text(text)).to_be_visible()
     click(first, "Publish")
-    click(first, "Publish now", "button")
+    click(first, "Review and publish", "button")
+    click(first, "Publish", "button")
 
-    click(first, "Start a round on it")
+    click(first, "Start a round")
     first.get_by_label("Name", exact=True).fill("Labelling")
     first.get_by_label("annotator-1").check()
     click(first, "Start the round", "button")

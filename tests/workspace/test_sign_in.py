@@ -1,6 +1,6 @@
 from rest_framework.test import APIClient
 
-from tests.team import PASSWORD, client_for
+from tests.team import PASSWORD, client_for, make_user
 
 
 def sign_in(client, name, password=PASSWORD):
@@ -42,3 +42,8 @@ def test_a_signed_in_write_needs_the_csrf_token(team):
 
 def test_pages_forbid_inline_script_and_other_hosts(db, client):
     assert client.get("/sign-in/")["Content-Security-Policy"].startswith("default-src 'self';")
+
+
+def test_a_name_signs_in_in_any_letter_case_of_any_script(client, db):
+    make_user("Özge")
+    assert client.post("/sign-in/", {"username": "özge", "password": PASSWORD}).status_code == 302

@@ -71,12 +71,12 @@ def add_member(*, project: Project, user: User, role: Role) -> Member:
     return Member.objects.create(project=project, user=user, name=name, role=role)
 
 
-def check_rater_names(project: Project, names: Sequence[str]) -> None:
+def check_rater_names(project: Project, names: Sequence[str], noun: str = "rater") -> None:
     """Refuses an import whose raters' names nearly match each other's, or those in the project."""
     known = list(project.members.values_list("name", flat=True))
     if alike := [pair for pair in spelled_alike([*known, *names]) if pair[1] not in known]:
         first, second = alike[0]
-        raise InputError(f"Nothing was imported. “{first}” and “{second}” may be one person. Rename one in the file.")
+        raise InputError(f"Nothing was imported. “{first}” and “{second}” may be one {noun}. Rename one in the file.")
 
 
 def forget_raters(raters: Iterable[Member]) -> None:

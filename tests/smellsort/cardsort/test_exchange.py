@@ -74,3 +74,8 @@ def test_an_unusable_row_is_skipped_and_named():
 def test_a_file_that_cannot_be_read_says_why(text, message):
     with pytest.raises(InputError, match=message):
         read_sorts([text])
+
+
+def test_an_unnamed_pile_goes_by_its_id():
+    sorts = read_sorts([b"Card,Group_id,Group_name,Sorter\na,1,pets,x\nb,1,pets,x\na,1,,y\nb,2,,y\n"]).sorts
+    assert sorts.piles["y"] == {"a": ("Pile 1",), "b": ("Pile 2",)}
