@@ -1,9 +1,14 @@
-"""The reader and the board in Firefox, with the mouse itself. Playwright cannot drive an unpatched Firefox."""
+"""The reader and the board in Firefox, on a screen of its own and with that screen's mouse.
+
+Playwright cannot drive an unpatched Firefox, and the events of a driver start no native drag there.
+"""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 from django.conf import settings
@@ -28,14 +33,16 @@ while (walker.nextNode()) {
   const range = new Range();
   range.setStart(walker.currentNode, start);
   range.setEnd(walker.currentNode, start + words.length);
-  return range.getBoundingClientRect().toJSON();
+  const { left, right, top, height } = range.getBoundingClientRect();
+  return [left, right].map((x) => [x + window.mozInnerScreenX, top + height / 2 + window.mozInnerScreenY]);
 }"""
 
 
 class Marionette:
     """Firefox's own remote protocol: each message is its length, a colon, and JSON."""
 
-    def __init__(self, connection):
+    def __init__(self, connection, environment):
+        self.environment = environment
         self.stream = connection.makefile("rwb")
         self._receive()
         self.send("NewSession", capabilities={})
@@ -53,34 +60,41 @@ class Marionette:
         return result
 
     def ends_of(self, within, words):
-        box = wait_for(lambda: self.send("ExecuteScript", script=BOX_OF, args=[within, words])["value"], words)
-        return [{"x": round(x), "y": round(box["top"] + box["height"] / 2)} for x in (box["left"], box["right"])]
+        return wait_for(lambda: self.send("ExecuteScript", script=BOX_OF, args=[within, words])["value"], words)
 
     def drag(self, start, end):
-        halfway = {axis: (start[axis] + end[axis]) // 2 for axis in "xy"}
-        first, *moves = ({"type": "pointerMove", "duration": 100, **place} for place in (start, halfway, end))
-        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
-        self.send("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": [first, down, *moves, up]}])
+        path = [[round(a + (b - a) * step / 10) for a, b in zip(start, end, strict=True)] for step in range(11)]
+        first, *moves = (f"mousemove {x} {y} sleep 0.1" for x, y in path)
+        script = " ".join([first, "mousedown 1", *moves, moves[-1], "mouseup 1 sleep 0.3"])
+        subprocess.run(["xdotool", *script.split()], env=self.environment, check=True)
 
     def press(self, *keys):
         strokes = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
         self.send("PerformActions", actions=[{"type": "key", "id": "keyboard", "actions": strokes}])
 
 
-@pytest.fixture
-def firefox(tmp_path):
-    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("needs Firefox on the PATH")
-    (tmp_path / "user.js").write_text('user_pref("marionette.port", 0);')
-    port = tmp_path / "MarionetteActivePort"
-    command = [path, "--headless", "--marionette", "--no-remote", "--profile", tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as process:
         try:
-            number = wait_for(lambda: port.exists() and port.read_text(), "Firefox")
-            with socket.create_connection(("127.0.0.1", int(number)), timeout=120) as connection:
-                yield Marionette(connection)
+            yield process
         finally:
             process.terminate()
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not (path and shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Firefox, Xvfb and xdotool on the PATH")
+    (tmp_path / "user.js").write_text('user_pref("marionette.port", 0);')
+    port = tmp_path / "MarionetteActivePort"
+    with running("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", stdout=subprocess.PIPE) as screen:
+        environment = os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}", "MOZ_ENABLE_WAYLAND": "0"}
+        with running(path, "--marionette", "--no-remote", "--profile", tmp_path, env=environment):
+            number = wait_for(lambda: port.exists() and port.read_text(), "Firefox")
+            with socket.create_connection(("127.0.0.1", int(number)), timeout=120) as connection:
+                yield Marionette(connection, environment)
 
 
 def test_a_selection_becomes_a_quote_and_a_card_is_dragged_to_a_pile(live_server, team, firefox):
