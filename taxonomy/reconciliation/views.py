@@ -158,7 +158,7 @@ def draft_log_file(request: HttpRequest, member: Member, pk: int) -> HttpRespons
 def draft_publish(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     draft = _draft(member, pk)
     iteration = draft.iteration
-    name = iteration.version.name if iteration.version else iteration.deck.name
+    name = (iteration.version or current_version(member.project) or iteration.deck).name
     form = TaxonomyForm(initial={"name": name, "revision": draft.board.revision}, **posted(request))
     if form.is_valid():
         with errors_shown_on(form):
