@@ -19,7 +19,7 @@ def read_annotations(content: bytes, name: str) -> list[tuple[object, object, tu
     """The task, rater and choices of each annotation. With several questions a choice is `question: choice`."""
     try:
         found = [
-            (task["id"], _rater(annotation["completed_by"]), _answers(annotation["result"]))
+            (task["id"], _rater(annotation["completed_by"] or ""), _answers(annotation["result"]))
             for task in json.loads(text_of(content))
             for annotation in task["annotations"]
             if not annotation.get("was_cancelled")
@@ -38,9 +38,12 @@ def _rater(completed_by: Any) -> object:
 
 
 def _answers(results: Any) -> list[tuple[str, str]]:
-    chosen = (each for each in results if each.get("type") == "choices")
+    chosen = [each for each in results if each.get("type") == "choices"]
+    questions = _texts(each["from_name"] for each in chosen)
     return [
-        (storable(str(each["from_name"])), choice) for each in chosen for choice in _texts(each["value"]["choices"])
+        (question, choice)
+        for question, each in zip(questions, chosen, strict=True)
+        for choice in _texts(each["value"]["choices"])
     ]
 
 

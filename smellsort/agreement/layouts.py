@@ -100,8 +100,8 @@ def _column_a_code(
 ) -> SheetLayout | None:
     """Potato writes `question:::code` and `user`. Otherwise such columns are told from raters' by a known rater."""
     codes = [at for at, header in enumerate(sheet.headers) if POTATO in header]
-    if codes and annotator is None and "user" in sheet.headers:
-        annotator = sheet.headers.index("user")
+    if codes and annotator is None:
+        annotator = match_columns(sheet.headers, [Column("user")], {}).get("user")
     others = (at for at, header in enumerate(sheet.headers) if header and at not in (*item, cluster, annotator))
     ticks = [at for at in others if all(str(row[at]).casefold() in TICKS for _, row in sheet.rows)]
     codes = codes or (ticks if len(ticks) > 1 else [])

@@ -95,7 +95,7 @@ def attempt(where: str, convert: Callable[..., Iterable[Conversation] | None], *
         yield from convert(*arguments) or ()
     except InputError as error:
         yield Skip(where, str(error))
-    except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
+    except (OverflowError, TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
         yield Skip(where, f"A field of the record has an unexpected shape ({error}).")
 
 

@@ -1,11 +1,12 @@
 """The places that would still hold a source's text after its withdrawal."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.db.models import Q
 
 from ingest.models import Arrival, Conversation, Source, SourceFile, Turn
-from ingest.sources.queries import conversations_touched, sources_behind
+from ingest.sources.queries import conversations_touched
 from smellsort_site.withdrawal.notes import deck_passages
 from taxonomy.models import Code
 
@@ -21,10 +22,11 @@ def _other_sources(source: Source) -> Iterator[str]:
     )
     same = Q(pk__in=brought) | Q(text_hash__in=brought.exclude(text_hash="").values("text_hash"))
     holding = source.project.conversations.filter(same)
-    for other in sources_behind(holding.values("pk")).filter(withdrawn_at=None).exclude(pk=source.pk).order_by("pk"):
-        added = Turn.objects.filter(added_by=other).values("conversation")
-        count = holding.filter(Q(source=other) | Q(pk__in=added)).count()
-        yield f"The source “{other}” holds turns of {count:,} of these chats. Withdraw it too."
+    added = Turn.objects.filter(conversation__in=holding, added_by__isnull=False)
+    held = {*holding.values_list("source", "pk"), *added.values_list("added_by", "conversation")}
+    counts = Counter(other for other, _ in held)
+    for other in Source.objects.filter(pk__in=counts, withdrawn_at=None).exclude(pk=source.pk).order_by("pk"):
+        yield f"The source “{other}” holds turns of {counts[other.pk]:,} of these chats. Withdraw it too."
 
 
 def _uploads(source: Source) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What people wrote about a withdrawn source keeps their own words, and loses those that they copied from it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import Model
@@ -44,7 +44,7 @@ _WRITTEN_KEYS = ("note", "marks", "piles", "name", "description")
 def erase_passages(run: JobRun, source: Source) -> None:
     """This needs the source's text, so it comes before that is erased."""
     for conversation, notes in _notes_on(source).items():
-        passages = Passages(_texts(source, conversation))
+        passages = Passages(_texts(source, [conversation]))
         run.progress()
         if quoting := [(field, pk) for field, pk, value in notes if _without(value, passages) != value]:
             with run.batch():
@@ -67,7 +67,7 @@ def deck_passages(source: Source) -> Iterator[tuple[int, Passages]]:
         for deck, conversation in cards.values_list("deck", path):
             chats[deck].add(conversation)
     for deck, conversations in sorted(chats.items()):
-        yield deck, Passages(text for conversation in conversations for text in _texts(source, conversation))
+        yield deck, Passages(_texts(source, conversations))
 
 
 def _rewrite(field: _Field, pk: int, passages: Passages) -> None:
@@ -87,9 +87,9 @@ def _notes_on(source: Source) -> dict[int, list[tuple[_Field, int, Any]]]:
     return notes
 
 
-def _texts(source: Source, conversation: int) -> Iterator[str]:
-    yield from Conversation.objects.filter(pk=conversation, source=source).values_list("system", flat=True)
-    for turn in (row.as_chat() for row in turns_from(source).filter(conversation=conversation)):
+def _texts(source: Source, conversations: Collection[int]) -> Iterator[str]:
+    yield from Conversation.objects.filter(pk__in=conversations, source=source).values_list("system", flat=True)
+    for turn in (row.as_chat() for row in turns_from(source).filter(conversation__in=conversations).iterator()):
         yield from (turn.prompt, turn.reply, *(step.content for step in turn.steps))
         yield from (action.text for action in actions(turn))
 

@@ -51,9 +51,8 @@ def test_from_a_task_file_to_a_comparison_and_the_judges_kappa(team, endpoint, b
         for choice in page.get_by_label(answer, exact=True).all():
             choice.check()
         page.get_by_role("button", name="Save and go on").click()
-    expect(page.get_by_text("You have answered all 4.")).to_be_visible()
-    page.get_by_role("button", name="Finish").click()
-    page.get_by_role("dialog").get_by_role("button", name="Finish").click()
+    expect(page.get_by_text("You have checked every verdict.")).to_be_visible()
+    page.get_by_role("button", name="Finish the audit").click()
     expect(page.get_by_role("row", name="The judge and owner")).to_contain_text("100% 1.00")
     inspect(page, "judge-audit")
     page.get_by_role("link", name="Simulations").first.click()

@@ -68,9 +68,9 @@ def test_a_verdict_outlasts_an_expired_sign_in_and_a_second_enter_decides_nothin
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_label("Reason")).to_have_value("It is back.")
+    page.clock.set_fixed_time("2026-01-01")
     with page.expect_navigation():
         page.get_by_role("button", name="Save and go on").click()
-    page.evaluate("performance.now = () => 300")
     press(page, "Enter")
     page.wait_for_load_state("networkidle")
     assert [verdict.reason for verdict in Verdict.objects.all()] == ["It is back."]

@@ -15,10 +15,10 @@ _SESSION = re.compile(r"<!-- ([\w ]+?) Session (\S+)(?: \((.*)\))? -->")
 _SPEAKER = re.compile(r"_\*\*(User|Assistant|Agent|)( - sidechain)?(?: \((.*)\))?\*\*_\s*")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d\S*")
 _INSET = re.compile(
-    r'^<think>.*?(?:</think>|\Z)|^<tool-use [^>\n]*data-tool-name="([^"\n]*)">(.*?)(?:</tool-use>$|\Z)',
+    r'^<think>.*?(?:</think>|\Z)|^<tool-use [^>\n]*data-tool-name="([^"\n]*)">(.*?)(?:</tool-use> *$|\Z)',
     re.DOTALL | re.MULTILINE,
 )
-_FENCED = re.compile(r"^(`{3,})(\w*)\n(.*?)(?:^\1$|\Z)", re.DOTALL | re.MULTILINE)
+_FENCED = re.compile(r"^(`{3,})(\w*) *\n(.*?)(?:^\1 *$|\Z)", re.DOTALL | re.MULTILINE)
 _WRAPPING = re.compile(r"</?(?:details|summary)>|Tool use: \*\*[^*\n]*\*\*")
 _EDITED_FILE = re.compile(
     r"(?:Update|Add|Delete): `([^`\n]+)`|Edit file: (\S+)|successfully at: (\S+)|The file (\S+) has been updated"
@@ -46,7 +46,8 @@ class SpecStory(ClaudePrompts):
             self.speaker = speaker
         else:
             self.lines.append(line)
-            self.is_in_tool = (self.is_in_tool or line.startswith("<tool-use ")) and not line.endswith("</tool-use>")
+            ends_tool = line.rstrip().endswith("</tool-use>")
+            self.is_in_tool = (self.is_in_tool or line.startswith("<tool-use ")) and not ends_tool
 
     def _is_quoted(self, speaker: re.Match[str]) -> bool:
         """A tool's output or a pasted text may hold lines of an older chat."""

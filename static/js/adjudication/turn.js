@@ -4,6 +4,7 @@ import { bindKeys } from "../keys.js";
 
 const ANSWER_KEYS = ["a", "b", "c", "d", "e"];
 const READING_MS = 1000;
+const DECIDED_AT = "smellsort:decided-at";
 let isTouched = false;
 const form = document.getElementById("verdict");
 const boxes = [...form.querySelectorAll("[name=code_keys]")];
@@ -11,6 +12,7 @@ const takeButtons = [...document.querySelectorAll("[data-take]")];
 const search = document.getElementById("code-search");
 const press = (id) => document.getElementById(id)?.click();
 
+form.addEventListener("submit", () => sessionStorage.setItem(DECIDED_AT, Date.now()));
 form.addEventListener("input", () => (isTouched = true));
 
 function tickOnly(keys) {
@@ -20,7 +22,7 @@ function tickOnly(keys) {
 
 function send(_, { target, repeat }) {
   // A key that is held down or pressed twice must not decide the turn that follows.
-  const isUnread = !isTouched && performance.now() < READING_MS;
+  const isUnread = !isTouched && Date.now() - sessionStorage.getItem(DECIDED_AT) < READING_MS;
   if (!repeat && !isUnread) (target.form ?? form).requestSubmit();
 }
 
