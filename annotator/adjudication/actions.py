@@ -11,6 +11,7 @@ from annotator.models import Round, RoundSession, TurnComment, Verdict
 from annotator.rounds.locks import hold_round
 from ingest.models import Turn
 from smellsort.codebook.lineage import State
+from smellsort.codebook.questions import check_answers
 from smellsort.errors import InputError, RefusedError, StaleError
 from smellsort.plurals import counted
 from taxonomy.models import TaxonomyVersion
@@ -45,6 +46,10 @@ def give_verdict(
     state, reason = _held(actor, item, number), reason.strip()
     if unknown := sorted(set(code_keys) - set(state.code_keys)):
         raise InputError(f"This round does not ask about {', '.join(unknown)}.")
+    # A question that no rater answered on this turn may stay open.
+    skipped = [q for q in state.questions if not q.answers(code_keys) and not any(state.votes(k)[1] for k in q.codes)]
+    check_answers([q for q in state.questions if q not in skipped], code_keys, f"turn {number}", complete=True)
+    covered = [key for key in state.code_keys if all(key not in question.codes for question in skipped)]
     present, standing = [key for key in state.code_keys if key in code_keys], state.verdict
     if standing and (standing.expert, standing.code_keys, standing.reason, standing.by_majority) == (
         actor,
@@ -64,7 +69,7 @@ def give_verdict(
         raise InputError("This verdict goes against every rater on a code. Give the reason.")
     _withdraw(actor, state, present)
     return Verdict.objects.create(
-        item=item, turn_id=state.turn_id, expert=actor, code_keys=present, covered_keys=state.code_keys, reason=reason
+        item=item, turn_id=state.turn_id, expert=actor, code_keys=present, covered_keys=covered, reason=reason
     )
 
 

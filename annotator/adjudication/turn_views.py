@@ -114,9 +114,11 @@ def _just_decided(request: HttpRequest, state: TurnState) -> Verdict | None:
 def _code_rows(state: TurnState, ticked: list[str]) -> list[dict[str, Any]]:
     version = state.item.round.version
     codes = [code for code in codebook_of(version).labels if code.key in state.code_keys] if version else []
+    asked = {key: question for question in state.questions for key in question.codes}
     return [
         {
             "code": code,
+            "question": asked.get(code.key),
             "votes": state.votes(code.key),
             "is_disputed": code.key in state.disputed,
             "is_ticked": code.key in ticked,

@@ -18,7 +18,8 @@ from workspace.web.navigation import project_url
 
 def code_names(round: Round) -> dict[str, str]:
     codes = round.version.codes.filter(key__in=round.code_keys) if round.version else ()
-    return {code.key: code.name for code in codes}
+    prefixes = {key: f"{question.name}: " for question in round.questions for key in question.codes}
+    return {code.key: prefixes.get(code.key, "") + code.name for code in codes}
 
 
 def queue_filter(request: HttpRequest) -> dict[str, str]:

@@ -12,7 +12,16 @@ from annotator.labels.carrying import Carrier
 from annotator.labels.queries import is_model_only, turn_states
 from annotator.labels.states import Answer, TurnState
 from annotator.models import Round
-from smellsort.agreement import Agreement, LabelAgreement, Rating, Ratings, measure, measure_label
+from smellsort.agreement import (
+    Agreement,
+    LabelAgreement,
+    QuestionAgreement,
+    Rating,
+    Ratings,
+    measure,
+    measure_label,
+    measure_question,
+)
 from smellsort.agreement.report import as_json
 from smellsort.errors import InputError, RefusedError
 from taxonomy.models import TaxonomyVersion
@@ -72,11 +81,11 @@ class RoundAgreement:
 
     @cached_property
     def category_codes(self) -> dict[str, list[str]]:
-        """The codes under each category."""
+        """The codes under each category, except one that always has an answer."""
         groups = {
             category.key: [key for key in self.code_keys if category in self.book.path(key)]
             for category in self.book.codes
-            if not category.codable
+            if not category.codable and not any(self.book[key].choice != "any" for key in self._family(category.key))
         }
         return {key: codes for key, codes in groups.items() if codes}
 
@@ -93,6 +102,13 @@ class RoundAgreement:
         """A category is marked when any of its codes is."""
         ratings = Ratings(rating.grouped(self.category_codes) for turn in self.turns for rating in turn.ratings)
         return {key: measure_label(ratings, key, unit=UNIT) for key in self.category_codes}
+
+    @cached_property
+    def questions(self) -> dict[str, QuestionAgreement]:
+        """Those that take one answer."""
+        ratings = [rating for turn in self.turns for rating in turn.ratings]
+        asked = (each for each in self.book.questions if each.is_exclusive and set(each.codes) <= set(self.code_keys))
+        return {question.key: measure_question(ratings, question, unit=UNIT) for question in asked}
 
     @cached_property
     def without_first_turns(self) -> dict[str, LabelAgreement]:
@@ -145,6 +161,7 @@ class RoundAgreement:
             "basis": self.basis.value,
             "model_raters_only": self.is_model_only,
             "categories": as_json(self.categories),
+            "questions": {key: row.as_json() for key, row in self.questions.items()},
             "without_first_turns": as_json(self.without_first_turns),
             "trend": [{"round": round.name, **report.as_json()} for round, report in trend],
             "warnings": self.warnings,
@@ -153,6 +170,10 @@ class RoundAgreement:
     @cached_property
     def _states(self) -> list[TurnState]:
         return [state for round in self.rounds for state in turn_states(round, self.viewer)]
+
+    def _family(self, key: str) -> list[str]:
+        """A category, and those under it."""
+        return [code.key for code in self.book.codes if self.book[key] in self.book.path(code.key)]
 
     def _counted(self, state: TurnState, basis: Basis) -> Sequence[Answer]:
         round = state.item.round

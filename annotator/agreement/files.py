@@ -6,12 +6,21 @@ from annotator.agreement.figures import RoundAgreement
 from annotator.agreement.slices import Slice
 from smellsort.agreement import LabelAgreement, forest_plot, trend_plot
 from smellsort.agreement.report import flat
-from smellsort.agreement.summary import label_table
+from smellsort.agreement.summary import confusion_table, label_table, question_table
 from smellsort.errors import InputError
 from smellsort.intervals import Estimate
 from smellsort.tables import csv_bytes, latex_table, markdown_escape, markdown_table
 
-FILE_NAMES = ("forest.svg", "forest.pdf", "trend.svg", "trend.pdf", "codes.csv", "codes.tex", "codes.md")
+FILE_NAMES: tuple[str, ...] = (
+    "forest.svg",
+    "forest.pdf",
+    "trend.svg",
+    "trend.pdf",
+    "codes.csv",
+    "codes.tex",
+    "codes.md",
+)
+FILE_NAMES += ("questions.csv", "questions.tex")
 
 
 def agreement_file(figures: RoundAgreement, name: str, *, raters: Sequence[str] = ()) -> bytes:
@@ -20,6 +29,8 @@ def agreement_file(figures: RoundAgreement, name: str, *, raters: Sequence[str] 
         raise InputError(f"The files are {', '.join(FILE_NAMES)}.")
     stem, suffix = name.split(".")
     rows = [(figures.book[key].name, row) for key, row in figures.report.labels.items()]
+    if stem == "questions":
+        return _questions_csv(figures) if suffix == "csv" else _questions_latex(figures).encode()
     if stem == "forest":
         part = Slice(figures, raters=raters)
         return forest_plot([(code, _kappa(row, part)) for code, row in rows], file_format=suffix)
@@ -42,6 +53,23 @@ def agreement_file(figures: RoundAgreement, name: str, *, raters: Sequence[str] 
         if suffix == "tex"
         else f"{markdown_table(*table)}\n{markdown_escape(caption)}\n"
     ).encode()
+
+
+def _questions_csv(figures: RoundAgreement) -> bytes:
+    names = ("cohen_kappa", "weighted_kappa", "linear_weighted_kappa", "alpha")
+    rows = (
+        [key, row.question.name, row.question.choice, row.question.unit, figures.basis, row.items, row.observed]
+        + [number for name in names for number in (getattr(row, name) or Estimate(None)).cells]
+        for key, row in figures.questions.items()
+    )
+    return csv_bytes(["key", "name", "choice", "unit", "basis", "items", "observed", *Estimate.columns(*names)], rows)
+
+
+def _questions_latex(figures: RoundAgreement) -> str:
+    rows = figures.questions.values()
+    caption = " ".join([f"Agreement on each question of {figures.version}, with 95% intervals.", *figures.caveats()])
+    confusions = (latex_table(*confusion_table(row, figures.book), caption=row.confusion_note) for row in rows)
+    return "\n".join([latex_table(*question_table(rows), caption=caption), *confusions])
 
 
 def _kappa(row: LabelAgreement, part: Slice) -> Estimate:

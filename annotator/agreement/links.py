@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.http import urlencode
 
 from annotator.agreement.figures import RoundAgreement
-from smellsort.agreement import NO_LABEL, LabelAgreement, Pair
+from smellsort.agreement import NO_LABEL, LabelAgreement, Pair, QuestionAgreement
 from workspace.web.navigation import project_url
 
 CONFUSIONS_SHOWN = 12
@@ -52,6 +52,22 @@ class Links:
             for swap in report.confusions
             if code in ("", swap.label, swap.other)
         ][:CONFUSIONS_SHOWN]
+
+    def questions(self) -> list[tuple[QuestionAgreement, list[Linked]]]:
+        """Each with the rows of its confusion table, which hold a cell an answer."""
+        return [(row, self._confusion_rows(row)) for row in self.figures.questions.values()]
+
+    def _confusion_rows(self, row: QuestionAgreement) -> list[Linked]:
+        keys, book = row.question.codes, self.figures.book
+
+        def cell(key: str, other: str, count: int) -> Linked:
+            narrowed = {"outcome": "agreed"} if key == other else {"instead": other}
+            return Linked(book[other].name, self.turns(code=key, **narrowed), count)
+
+        return [
+            Linked(book[key].name, self.turns(code=key), [cell(key, *each) for each in zip(keys, counts, strict=True)])
+            for key, counts in zip(keys, row.confusion, strict=True)
+        ]
 
     def trend(self) -> list[Linked]:
         """A row a code, which holds a cell a round."""

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from annotator.labels.blindness import Viewer, readable_rounds, require_sight
 from annotator.labels.states import Answer, TurnState
 from annotator.models import Assignment, Mark, Rating, Round, RoundSession, Verdict
+from smellsort.codebook.questions import session_codes
 from workspace.models import Member, Project
 
 _SESSIONS_AT_ONCE = 200
@@ -34,6 +35,8 @@ def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None, 
     kind = Member.Kind.MODEL if is_model_only(round) else Member.Kind.PERSON
     members = Member.objects.filter(project_id=round.project_id).in_bulk()
     chosen = (round.items.all() if items is None else items).filter(round=round, excluded_reason="")
+    questions, of_session = round.questions, session_codes(round.questions)
+    of_turn = [key for key in round.code_keys if key not in of_session], [q for q in questions if q.unit == "turn"]
     step = -1 if backwards else 1
     ids = list(chosen.order_by("position", "pk").values_list("pk", flat=True))[::step]
     for start in range(0, len(ids), _SESSIONS_AT_ONCE):
@@ -46,7 +49,9 @@ def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None, 
             if counted := [answer for answer in answers if answer.rater.kind == kind]:
                 aside = [answer for answer in answers if answer.rater.kind != kind]
                 verdict = verdicts.get((item, turn))
-                yield TurnState(sessions[item], turn, number, round.code_keys, counted, aside, verdict, majority)
+                holds_session = any(answer.covered & of_session for answer in answers)
+                keys, asked = (round.code_keys, questions) if holds_session else of_turn
+                yield TurnState(sessions[item], turn, number, keys, counted, aside, verdict, majority, asked)
 
 
 def submitted(round: Round) -> QuerySet[Assignment]:

@@ -7,7 +7,9 @@ from functools import cached_property
 from django.db.models import TextChoices
 
 from annotator.models import Mark, RoundSession, Verdict
+from smellsort.codebook import Question
 from smellsort.codebook.lineage import State
+from smellsort.codebook.questions import session_codes
 from workspace.models import Member
 
 
@@ -45,6 +47,7 @@ class TurnState:
     set_aside: Sequence[Answer]
     verdict: Verdict | None
     majority: bool
+    questions: Sequence[Question] = ()  # Those among `code_keys`.
 
     def votes(self, key: str) -> tuple[int, int]:
         """How many raters gave the code, and how many judged it."""
@@ -66,6 +69,10 @@ class TurnState:
         states = dict(self.rated)
         if self.majority:
             states |= {key: _by_majority(*self.votes(key)) for key in self.disputed}
+            # Raters who each chose another answer have no majority, though every single code loses the vote.
+            for question in (question for question in self.questions if question.is_exclusive):
+                if all(states[key] is not State.PRESENT for key in question.codes):
+                    states |= {key: self.rated[key] for key in question.codes}
         if verdict := self.verdict:
             states |= {key: State.PRESENT if key in verdict.code_keys else State.ABSENT for key in verdict.covered_keys}
         return states
@@ -78,6 +85,11 @@ class TurnState:
     def labels(self) -> list[str]:
         """The codes that are present, in the taxonomy's order."""
         return [key for key, state in self.states.items() if state is State.PRESENT]
+
+    @property
+    def session_keys(self) -> frozenset[str]:
+        """The codes of `code_keys` that describe the whole session, whose answers this turn holds."""
+        return session_codes(self.questions)
 
     @property
     def is_settled(self) -> bool:

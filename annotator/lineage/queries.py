@@ -12,7 +12,7 @@ from annotator.labels.carrying import Carrier
 from annotator.labels.queries import turn_states
 from annotator.models import Rating, Round
 from smellsort.codebook import Code
-from smellsort.codebook.lineage import State
+from smellsort.codebook.lineage import State, with_one_answer
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.queries import codebook_of, current_version
 from workspace.models import Member
@@ -90,9 +90,10 @@ class RoundLineage:
         for turn in turn_states(self.round, viewer):
             had = [key for key, state in turn.states.items() if state in (State.PRESENT, State.UNRESOLVED)]
             self._turns.update(had)
-            if doubtful := [key for key, state in self._carrier.carry(turn.states).items() if state is State.REVIEW]:
+            carried = with_one_answer(self._carrier.carry(turn.states), self._new.questions)
+            if doubtful := [key for key, state in carried.items() if state is State.REVIEW]:
                 conversation = turn.item.session.conversation
-                changed = [self._old[key] for key in had if self._carrier.resolve(key).possible]
+                changed = [self._old[key] for key in had if self._carrier.resolve(key).possible or key in doubtful]
                 yield (
                     turn.turn_id,
                     Review(conversation.pk, conversation.key, turn.number, changed, self._codes(doubtful)),

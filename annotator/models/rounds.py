@@ -1,6 +1,10 @@
+from collections.abc import Collection
+from dataclasses import asdict
+
 from django.db import models
 
 from ingest.models import Sample, Session, StepEvidence, Turn
+from smellsort.codebook import Codebook, Question
 from smellsort.ranges import Range
 from taxonomy.models import TaxonomyVersion
 from workspace.models import Member, Project, Role
@@ -16,6 +20,7 @@ class Round(models.Model):
     instructions = models.TextField(blank=True)
     version = models.ForeignKey(TaxonomyVersion, models.RESTRICT, null=True, blank=True, related_name="+")
     code_keys = models.JSONField(default=list, blank=True, help_text="The codes that it asks about.")
+    question_specs = models.JSONField(default=list, blank=True, help_text="The version's questions among those codes.")
     sample = models.ForeignKey(Sample, models.RESTRICT, null=True, blank=True, related_name="+")
     earlier_round = models.ForeignKey(
         "self", models.RESTRICT, null=True, blank=True, related_name="+", help_text="Whose sessions it took over."
@@ -42,6 +47,18 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def ask_about(self, book: Codebook, keys: Collection[str]) -> None:
+        """A question that takes one answer is asked whole."""
+        asked = set(keys).union(*(each.codes for each in book.questions if each.is_exclusive and each.answers(keys)))
+        self.code_keys = [code.key for code in book.labels if code.key in asked]
+        self.question_specs = [
+            asdict(question) | {"codes": codes} for question in book.questions if (codes := question.answers(asked))
+        ]
+
+    @property
+    def questions(self) -> list[Question]:
+        return [Question(**spec | {"codes": tuple(spec["codes"])}) for spec in self.question_specs]
 
     @property
     def is_open_coding(self) -> bool:

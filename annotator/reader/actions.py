@@ -14,6 +14,7 @@ from annotator.rounds.assigning import fill_places, reclaim_place
 from annotator.rounds.locks import hold_round, lock_reason
 from annotator.rounds.queries import own_assignments, queue
 from ingest.models import Turn
+from smellsort.codebook.questions import session_codes
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError, StaleError
 from taxonomy.models import CodeExample
@@ -83,7 +84,7 @@ def submit(
     is_unchanged = stored == _submitted_answer(assignment)
     if is_unchanged and assignment.draft is None:
         return assignment
-    check_complete(stored)
+    check_complete(stored, assignment.item.round, turns)
     _check_writable(assignment, stamp)
     if not is_unchanged:
         _store(assignment, stored, turns)
@@ -166,8 +167,11 @@ def _store(assignment: Assignment, answer: StoredAnswer, turns: dict[int, Turn])
     if not assignment.seen_discussed:
         assignment.seen_discussed = _has_seen_discussed(assignment) or _is_answered_in_codebook(assignment.item)
     Submission.objects.create(assignment=assignment, answer=answer)
-    keys = assignment.item.round.code_keys
+    round = assignment.item.round
+    of_session = session_codes(round.questions)
+    keys = [key for key in round.code_keys if key not in of_session]
     ratings = {number: Rating(assignment=assignment, turn=turn, covered_keys=keys) for number, turn in turns.items()}
+    ratings[min(turns)].covered_keys = round.code_keys
     for given in answer:
         ratings[given["turn"]].in_doubt, ratings[given["turn"]].note = given["in_doubt"], given["note"]
     Rating.objects.bulk_create(ratings.values())

@@ -8,6 +8,7 @@ from annotator.evidence import check_first_turn, quote_fields
 from annotator.models import Round
 from annotator.models.ratings import StoredAnswer
 from ingest.models import Turn
+from smellsort.codebook.questions import check_answers, session_codes
 from smellsort.course import actions
 from smellsort.encoding import storable
 from smellsort.errors import InputError
@@ -60,6 +61,9 @@ def checked_answer(answer: Iterable[TurnAnswer], round: Round, turns: Mapping[in
             raise InputError(f"This round does not ask about {storable(', '.join(sorted(unknown)))}.")
         if given.turn == min(turns):
             check_first_turn(round, turns[given.turn], codes)
+        elif misplaced := session_codes(round.questions).intersection(codes):
+            raise InputError(f"{min(misplaced)} is about the whole session. Give it on turn {min(turns)}, the first.")
+        check_answers(round.questions, codes, f"turn {given.turn}", complete=False)
         marks = dict.fromkeys(_checked_mark(mark, turns[given.turn], turns) for mark in given.marks)
         stored[given.turn] = {
             "turn": given.turn,
@@ -71,8 +75,13 @@ def checked_answer(answer: Iterable[TurnAnswer], round: Round, turns: Mapping[in
     return [turn for _, turn in sorted(stored.items()) if any(turn[name] for name in turn if name != "turn")]
 
 
-def check_complete(answer: StoredAnswer) -> None:
-    """A draft may hold a note that has only its quote so far. A submitted answer may not."""
+def check_complete(answer: StoredAnswer, round: Round, turns: Mapping[int, Turn]) -> None:
+    """A draft may hold a note that has only its quote so far, and open questions. A submitted answer may not."""
+    labels = {turn["turn"]: {mark["code"] for mark in turn["marks"]} for turn in answer}
+    questions, first = round.questions, min(turns)
+    for number in turns:
+        asked = [question for question in questions if question.unit == "turn" or number == first]
+        check_answers(asked, labels.get(number, ()), f"turn {number}", complete=True)
     for turn in answer:
         if any(not mark["code"] and not mark["note"] for mark in turn["marks"]):
             raise InputError(f"A note on turn {turn['turn']} is empty. Say what went wrong, or remove it.")

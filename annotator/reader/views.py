@@ -21,11 +21,12 @@ def reader(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         return redirect(project_url("round", member.project, round.pk))
     book = codebook_of(round.version) if round.version else Codebook("", ())
     codes = [code for code in book.labels if code.key in round.code_keys]
+    asked = {key: question for question in round.questions for key in question.codes}
     context = {
         "round": round,
         "may_finish": not (seat.finished_at or round.closed_at),
         "guidance": book.guidance,
-        "codes": [{"code": code, "category": _category(book, code)} for code in codes],
+        "codes": [{"code": code, "category": _category(book, code), "question": asked.get(code.key)} for code in codes],
         "setup": _setup(member, round, codes),
     }
     return render(request, "annotator/reader/reader.html", context)
@@ -47,6 +48,7 @@ def _setup(member: Member, round: Round, codes: list[Code]) -> dict[str, Any]:
         "isCalibration": round.is_calibration,
         "showsSuggestions": round.shows_suggestions,
         "codes": [{"key": code.key, "name": code.name, "needsEarlierTurn": code.needs_earlier_turn} for code in codes],
+        "questions": round.question_specs,
         "opened": list(
             opened.exclude(state=Assignment.State.RELEASED).order_by("taken_at").values_list("pk", flat=True)
         ),

@@ -57,7 +57,6 @@ def create_round(
         name=free_name(project.rounds, name, "round"),
         instructions=instructions,
         version=version,
-        code_keys=_asked_keys(version, code_keys),
         sample_id=earlier_round.sample_id if earlier_round else sample.pk if sample else None,
         earlier_round=earlier_round,
         was_discussed=was_discussed and earlier_round is not None,
@@ -66,6 +65,7 @@ def create_round(
         admits_anyone=admits_anyone,
         is_calibration=is_calibration,
     )
+    _set_codes(round, code_keys)
     session_ids = _chosen_sessions(round, sessions, only_new=only_new_sessions)[:size]
     round.save()
     items = (new_item(round, session_id, position) for position, session_id in enumerate(session_ids))
@@ -149,18 +149,19 @@ def _check_staffing(
         raise InputError(f"Each session is to have {per_session} raters, but the round has only {len(raters)}.")
 
 
-def _asked_keys(version: TaxonomyVersion | None, keys: Iterable[str]) -> list[str]:
-    asked = set(keys)
+def _set_codes(round: Round, keys: Iterable[str]) -> None:
+    asked, version = set(keys), round.version
     if version is None:
         if asked:
             raise InputError("Open coding has no codes. Choose a taxonomy, or no codes.")
-        return []
+        return
     if version.published_at is None:
         raise RefusedError(f"{version} is not published. Publish it, so that it cannot change during the round.")
-    known = [code.key for code in codebook_of(version).labels]
+    book = codebook_of(version)
+    known = [code.key for code in book.labels]
     if unknown := asked.difference(known):
         raise InputError(f"{version} has no code {', '.join(sorted(unknown))}.")
-    return [key for key in known if key in asked or not asked]
+    round.ask_about(book, asked or known)
 
 
 def _chosen_sessions(round: Round, sessions: Sequence[Session] | None, *, only_new: bool) -> list[int]:

@@ -98,7 +98,7 @@ class RoundForm(NewRoundForm):
     code_keys = forms.MultipleChoiceField(
         label="Codes",
         widget=forms.CheckboxSelectMultiple,
-        help_text="Those that you leave out stay “not assessed”.",
+        help_text="Those that you leave out stay “not assessed”. A question that takes one answer is asked whole.",
         error_messages={"required": "Tick at least one code."},
     )
     field_order = [

@@ -10,6 +10,7 @@ from annotator.models import Assignment, Round, Suggestion
 from annotator.rounds.assigning import BATCH
 from annotator.rounds.locks import hold_open_round
 from ingest.models import Turn
+from smellsort.codebook.questions import session_codes
 from smellsort.errors import RefusedError
 from smellsort.evidence import step_fields
 from workspace.audit.actions import record
@@ -48,6 +49,8 @@ def offer_suggestions(*, actor: Member | None, round: Round, detector: str, find
         if not place or found.code_key not in round.code_keys:
             continue
         # The run may have judged a longer session, in which this turn was not the first.
+        if found.code_key in session_codes(round.questions) and found.turn.number != min(place[1]):
+            continue
         needs_more = found.turn.number == min(place[1]) and found.code_key in not_on_first
         if not (needs_more and has_nothing_earlier(found.turn)):
             rows[found.turn.pk, found.code_key] = _suggestion(found, detector, *place)

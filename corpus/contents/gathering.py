@@ -13,8 +13,10 @@ from annotator.models import Round, RoundSession
 from corpus.contents.joining import Reading, join_turn, rating_records
 from corpus.contents.records import Record, SessionRecord, rename
 from ingest.models import Conversation, SampledSession, Source
+from smellsort.codebook.lineage import with_one_answer
 from smellsort.errors import InputError, RefusedError
 from taxonomy.models import TaxonomyVersion
+from taxonomy.versions.queries import codebook_of
 
 _CONVERSATIONS_AT_ONCE = 50
 
@@ -34,6 +36,7 @@ class Gathering:
         self.rule, self.viewer = rule, viewer
         self.versions = sorted({version_of(round) for round in self.rounds}, key=lambda version: version.number or 0)
         self.version = self.versions[-1]
+        self._questions = codebook_of(self.version).questions
         self._carriers = {version: Carrier(version, self.version) for version in self.versions}
         self._items: dict[tuple[str, int], list[tuple[Round, int]]] = defaultdict(list)
         for round in self.rounds:
@@ -60,9 +63,8 @@ class Gathering:
             items = round.items.filter(pk__in=[pk for entry in batch for of, pk in self._items[entry] if of is round])
             carrier = self._carriers[version_of(round)]
             for turn in turn_states(round, self.viewer, items=items):
-                readings[turn.item.session.conversation_id].append(
-                    Reading(round, carrier, turn, carrier.carry(turn.states))
-                )
+                states = with_one_answer(carrier.carry(turn.states), self._questions)
+                readings[turn.item.session.conversation_id].append(Reading(round, carrier, turn, states))
         conversations = Conversation.objects.prefetch_related("turns").in_bulk(list(readings))
         for _, pk in batch:
             if pk in readings:
@@ -85,7 +87,7 @@ class Gathering:
             "language": conversation.language,
             "sources": self._source_positions(conversation, sessions.values()),
             "sessions": list(sessions.values()),
-            "turns": [turn for _, group in by_turn if (turn := join_turn(list(group), self.rule))],
+            "turns": [turn for _, group in by_turn if (turn := join_turn(list(group), self.rule, self._questions))],
             "ratings": [rating for reading in readings for rating in rating_records(reading)],
         }
         if self._newest_readings[conversation.key] != conversation.pk:

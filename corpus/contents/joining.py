@@ -8,7 +8,8 @@ from annotator.labels.states import Settlement, TurnState
 from annotator.models import Mark, Round
 from corpus.contents.options import RepeatRule
 from corpus.contents.records import MarkRecord, RatingRecord, TurnRecord
-from smellsort.codebook.lineage import State
+from smellsort.codebook import Question
+from smellsort.codebook.lineage import State, with_one_answer
 from smellsort.evidence import step_fields
 from workspace.models import Member
 
@@ -41,10 +42,13 @@ class Reading:
         return Settlement.AGREED if len(self.turn.answers) > 1 else Settlement.SINGLE_RATER
 
 
-def join_turn(readings: Sequence[Reading], rule: str) -> TurnRecord | None:
+def join_turn(readings: Sequence[Reading], rule: str, questions: Sequence[Question]) -> TurnRecord | None:
     """None if no round says anything of the turn that still holds."""
     ranked = sorted(readings, key=lambda reading: reading.weight, reverse=True)
     decisions = {key: _decide(ranked, key, rule) for key in ranked[0].states}
+    # Each code may have been decided by another round.
+    checked = with_one_answer({key: state for key, (state, _) in decisions.items()}, questions)
+    decisions = {key: (checked[key], decider) for key, (_, decider) in decisions.items()}
     deciders = [reading for reading in ranked if any(decider is reading for _, decider in decisions.values())]
     if not deciders:
         return None

@@ -8,6 +8,7 @@ from corpus.contents.records import as_text, codes_in, is_settled
 from smellsort.chat import Turn
 from smellsort.codebook import Codebook
 from smellsort.codebook.lineage import State
+from smellsort.codebook.questions import session_codes
 from smellsort.digest import digest
 
 _TASK = (
@@ -19,16 +20,21 @@ _TASK = (
 def examples(book: Codebook, shown: Shown) -> Iterator[dict[str, Any]]:
     """One for each settled turn with text. It shows no later turn, and asks only about the codes that were assessed."""
     sessions = {session["id"]: session["turns"] for session in shown.record["sessions"]}
+    of_session = session_codes(book.questions)
     told = {number: _told(turn, shown.hide) for number, turn in shown.stored.items()}
     for turn in filter(is_settled, [] if shown.withheld else shown.record["turns"]):
-        codes = (book[key] for key in codes_in(turn, State.PRESENT, State.ABSENT))
+        # A session's codes cannot be told from its first turn.
+        codes = [book[key] for key in codes_in(turn, State.PRESENT, State.ABSENT) if key not in of_session]
+        if not codes:
+            continue
+        labels = [key for key in codes_in(turn, State.PRESENT) if key not in of_session]
         rules = "\n".join(f"{code.key}: {' '.join((code.definition or code.name).split())}" for code in codes)
         transcript = [told[number] for number in sessions[turn["session_id"]] if number <= turn["turn"]]
         yield {
             "messages": [
                 {"role": "system", "content": f"{_TASK}\n\n{rules}"},
                 {"role": "user", "content": as_text(transcript)},
-                {"role": "assistant", "content": as_text({"labels": codes_in(turn, State.PRESENT)})},
+                {"role": "assistant", "content": as_text({"labels": labels})},
             ]
         }
 

@@ -8,9 +8,9 @@ from annotator.models import Round
 from corpus.contents.gathering import version_of
 from corpus.contents.records import Record
 from corpus.report.parts import Part, Table, table
-from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measure_label
+from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measure_label, measure_question
 from smellsort.agreement.report import as_json
-from smellsort.agreement.summary import label_table, overall_figures, pair_table
+from smellsort.agreement.summary import confusion_table, label_table, overall_figures, pair_table, question_table
 from smellsort.intervals import RESAMPLES, SEED
 from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
@@ -35,13 +35,19 @@ class ReleasedAgreement:
 
     def __init__(self, round: Round, records: Iterable[Record]) -> None:
         self.round, self.book = round, codebook_of(version_of(round))
-        self.report = measure(Ratings(self._ratings(records, first_turns=True)), labels=round.code_keys, unit=_UNIT)
+        ratings = Ratings(self._ratings(records, first_turns=True))
+        self.report = measure(ratings, labels=round.code_keys, unit=_UNIT)
+        exclusive = (question for question in round.questions if question.is_exclusive)
+        self.questions = [measure_question(ratings.rows, question, unit=_UNIT) for question in exclusive]
         later = Ratings(self._ratings(records, first_turns=False))
         keys = [key for key in round.code_keys if self.book[key].needs_earlier_turn]
         self.without_first_turns = {key: measure_label(later, key, unit=_UNIT) for key in keys}
 
     def as_json(self) -> dict[str, Any]:
-        return self.report.as_json() | {"without_first_turns": as_json(self.without_first_turns)}
+        return self.report.as_json() | {
+            "without_first_turns": as_json(self.without_first_turns),
+            "questions": {row.question.key: row.as_json() for row in self.questions},
+        }
 
     def as_part(self, models: Collection[str]) -> Part:
         report, round = self.report, self.round
@@ -59,6 +65,11 @@ class ReleasedAgreement:
             f"{self.book[key].name}: {' '.join(row.warnings)}" for key, row in report.labels.items() if row.warnings
         ]
         tables = [
+            table(f"Agreement on the questions of “{round}”", *question_table(self.questions)),
+            *(
+                table(f"{row.question.name}, in “{round}”. {row.confusion_note}", *confusion_table(row, self.book))
+                for row in self.questions
+            ),
             self._by_code(f"Agreement in “{round}”", report.labels),
             self._by_code(
                 f"“{round}” without first turns, for codes that need an earlier turn", self.without_first_turns

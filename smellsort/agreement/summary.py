@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from smellsort.agreement.questions import QuestionAgreement
 from smellsort.agreement.report import Agreement, LabelAgreement, Pair
+from smellsort.codebook import Codebook
 from smellsort.figures import label
 from smellsort.intervals import Estimate
 
@@ -36,6 +38,21 @@ def label_table(rows: Iterable[tuple[str, LabelAgreement]], *, heading: str = "L
         ]
         for name, row in rows
     ]
+
+
+def question_table(rows: Iterable[QuestionAgreement]) -> TextTable:
+    headers = ["Question", "Unit", "Rated", "Raw", "Cohen's κ", "Quadratic κ", "Linear κ", "Alpha (ordinal for scales)"]
+    return headers, [
+        [row.question.name, row.question.unit, f"{row.items:,}", _percent(row.observed)]
+        + [_figure(e) if e else "" for e in (row.cohen_kappa, row.weighted_kappa, row.linear_weighted_kappa, row.alpha)]
+        for row in rows
+    ]
+
+
+def confusion_table(row: QuestionAgreement, book: Codebook) -> TextTable:
+    names = [book[key].name for key in row.question.codes]
+    lines = [[name, *(f"{count:,}" for count in counts)] for name, counts in zip(names, row.confusion, strict=True)]
+    return [row.question.name, *names], lines
 
 
 def pair_table(pairs: Sequence[Pair]) -> TextTable:

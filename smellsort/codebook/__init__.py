@@ -2,6 +2,7 @@
 
 from smellsort.codebook.builtin import builtin_codebook
 from smellsort.codebook.files import read_codebook, write_codebook
+from smellsort.codebook.questions import Question
 from smellsort.codebook.tree import AppliesTo, Code, Codebook, Example, make_key
 
 __all__ = [
@@ -9,6 +10,7 @@ __all__ = [
     "Code",
     "Codebook",
     "Example",
+    "Question",
     "builtin_codebook",
     "make_key",
     "read_codebook",

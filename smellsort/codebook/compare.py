@@ -7,10 +7,13 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from smellsort.codebook.lineage import RULE_FIELDS, Origins, Revision, Share, State, carry
+from smellsort.codebook.questions import rule_in_words
 from smellsort.codebook.tree import Code, Codebook
 from smellsort.codebook.wording import HEADINGS, field_text
 
-Kind = Literal["added", "removed", "renamed", "moved", "merged", "split", "redefined", "reworded", "examples", "role"]
+Kind = Literal[
+    "added", "removed", "renamed", "moved", "merged", "split", "redefined", "reworded", "examples", "role", "question"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +103,8 @@ def _in_place(old: Codebook, new: Codebook, key: str, *, redefined: bool) -> Ite
         yield Change("moved", key, after.name, f"from {_place(old, before)} to {_place(new, after)}")
     if before.codable != after.codable:
         yield Change("role", key, after.name, "is now a label" if after.codable else "is now a category")
+    if (before.choice, before.unit) != (after.choice, after.unit):
+        yield Change("question", key, after.name, f"now takes {rule_in_words(after.choice, new.unit_of(key))}")
     texts = (Edit(HEADINGS[name], field_text(before, name), field_text(after, name)) for name in RULE_FIELDS)
     if edits := tuple(edit for edit in texts if edit.before.split() != edit.after.split()):
         yield Change("redefined" if redefined else "reworded", key, after.name, edits=edits)

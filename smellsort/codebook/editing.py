@@ -103,3 +103,11 @@ def namesakes(book: Codebook) -> list[Code]:
 def refuse_namesakes(book: Codebook) -> None:
     if found := namesakes(book):
         raise InputError(f"Two codes side by side would be called “{found[0].name}”. Rename one, or merge them.")
+
+
+def refuse_unanswerable(book: Codebook) -> None:
+    for question in book.questions:
+        if question.is_exclusive and len(question.codes) < 2:
+            raise InputError(f"“{question.name}” takes one answer, so it needs at least two codes to choose from.")
+        if question.unit == "session" and (codes := [k for k in question.codes if book[k].needs_earlier_turn]):
+            raise InputError(f"“{book[codes[0]].name}” is about a whole session, so it cannot need an earlier turn.")

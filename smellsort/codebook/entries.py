@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from smellsort.codebook.questions import Choice, Unit
 from smellsort.codebook.tree import AppliesTo, Code, Codebook, Example, make_key
 from smellsort.errors import InputError
 from smellsort.tables.columns import folded
@@ -12,6 +14,12 @@ _SIDES: dict[str, AppliesTo] = {
     **dict.fromkeys(("reply", "response", "assistant", "answer"), "reply"),
     **dict.fromkeys(("either", "both", "any", "turn", ""), "either"),
 }
+_CHOICES: dict[str, Choice] = {
+    **dict.fromkeys(("any", "multiple", ""), "any"),
+    **dict.fromkeys(("one", "oneof", "exactlyone", "single"), "one"),
+    **dict.fromkeys(("scale", "ordinal"), "scale"),
+}
+_UNITS: dict[str, Unit] = {"turn": "turn", "": "turn", "session": "session"}
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
     **dict.fromkeys(("no", "n", "false", "0"), False),
@@ -65,7 +73,27 @@ def build_codebook(name: str, entries: Sequence[Entry], guidance: str = "") -> C
     # Unless the file says otherwise, what has codes under it is a category.
     unstated = {entry.key for entry in entries if not entry.text("codable")} & {code.parent for code in codes}
     codes = [replace(code, codable=False) if code.key in unstated else code for code in codes]
-    return Codebook(name, tuple(codes), guidance)
+    return Codebook(name, _with_questions(codes, entries), guidance)
+
+
+def _with_questions(codes: Sequence[Code], entries: Sequence[Entry]) -> tuple[Code, ...]:
+    """A table that has no row for a category gives its choice and unit on the row of each code."""
+    asked = {entry.key: _question(entry) for entry in entries}
+    for category in (code for code in codes if not code.codable):
+        members = [code.key for code in codes if code.codable and code.parent == category.key]
+        given = [asked[key] for key in members]
+        if any(given) and all(each == given[0] for each in given) and asked.get(category.key, {}) in ({}, given[0]):
+            asked |= {category.key: given[0]} | {key: {} for key in members}
+    return tuple(replace(code, **asked.get(code.key, {})) for code in codes)
+
+
+def _question(entry: Entry) -> dict[str, Any]:
+    choice, unit = _CHOICES.get(folded(entry.text("choice"))), _UNITS.get(folded(entry.text("unit")))
+    if choice is None:
+        raise InputError(f"{entry.where}: the choice is “any”, “one” or “scale”, not “{entry.text('choice')}”.")
+    if unit is None:
+        raise InputError(f"{entry.where}: the unit is “turn” or “session”, not “{entry.text('unit')}”.")
+    return {} if (choice, unit) == ("any", "turn") else {"choice": choice, "unit": unit}
 
 
 def _assign_keys(entries: Sequence[Entry]) -> set[str]:

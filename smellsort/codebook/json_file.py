@@ -6,14 +6,20 @@ from dataclasses import asdict
 from typing import Any
 
 from smellsort.codebook.entries import Entry, build_codebook
-from smellsort.codebook.tree import MAX_DEPTH, Codebook, Example
+from smellsort.codebook.questions import QUESTION_FIELDS
+from smellsort.codebook.tree import MAX_DEPTH, Code, Codebook, Example
 from smellsort.encoding import storable
 from smellsort.errors import InputError
 
 
 def to_document(book: Codebook) -> dict[str, Any]:
-    codes = [asdict(code) | {"examples": [asdict(example) for example in code.examples]} for code in book.codes]
-    return {"name": book.name, "guidance": book.guidance, "codes": codes}
+    return {"name": book.name, "guidance": book.guidance, "codes": list(map(_code_document, book.codes))}
+
+
+def _code_document(code: Code) -> dict[str, Any]:
+    """Only a question has a choice and a unit, so other codebooks keep the digests of their releases."""
+    fields = {name: value for name, value in asdict(code).items() if code.is_question or name not in QUESTION_FIELDS}
+    return fields | {"examples": [asdict(example) for example in code.examples]}
 
 
 def from_document(document: Any, name: str = "") -> Codebook:

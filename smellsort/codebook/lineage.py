@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
+from smellsort.codebook.questions import Question
 from smellsort.codebook.tree import Code, Codebook
 
 # How much of an earlier code a code took over: all of it (kept or merged in), or a part (split off).
@@ -54,7 +55,8 @@ class Revision:
         return bool(earlier) and all(_rules(code) != _rules(self.new[key]) for code in earlier)
 
     def redefined(self, key: str) -> bool:
-        return self.rules_edited(key) and key not in self.reworded
+        units = {self.old.unit_of(source) for source in self.sources(key) if source in self.old}
+        return bool(units - {self.new.unit_of(key)}) or (self.rules_edited(key) and key not in self.reworded)
 
     def carry(self, states: Mapping[str, State]) -> dict[str, State]:
         """One turn's states under the old version, as states of every label of the new one."""
@@ -78,6 +80,18 @@ def any_of(states: Iterable[State]) -> State:
     found = set(states)
     order = (State.PRESENT, State.REVIEW, State.UNRESOLVED, State.NOT_ASSESSED, State.ABSENT)
     return next((state for state in order if state in found), State.NOT_ASSESSED)
+
+
+def with_one_answer(states: Mapping[str, State], questions: Iterable[Question]) -> dict[str, State]:
+    """Labels from before a category took one answer may give it several, which need another look, or none."""
+    checked = dict(states)
+    for question in (question for question in questions if question.is_exclusive):
+        present = [key for key in question.codes if states.get(key) is State.PRESENT]
+        if len(present) > 1:
+            checked |= dict.fromkeys(present, State.REVIEW)
+        elif any_of(states.get(key, State.ABSENT) for key in question.codes) is State.ABSENT:
+            checked |= dict.fromkeys(question.codes, State.NOT_ASSESSED)
+    return checked
 
 
 def carry(states: Mapping[str, State], revisions: Sequence[Revision]) -> dict[str, State]:

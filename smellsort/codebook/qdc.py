@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder, 
 
 from smellsort.codebook.entries import Entry, build_codebook
 from smellsort.codebook.lineage import RULE_FIELDS
+from smellsort.codebook.questions import QUESTION_FIELDS
 from smellsort.codebook.sections import example_sections, examples_in, join_sections, split_sections
 from smellsort.codebook.tree import MAX_DEPTH, Code, Codebook
 from smellsort.codebook.wording import HEADINGS, field_text
@@ -64,7 +65,8 @@ def _guid(key: str) -> str:
 
 
 def _description(code: Code) -> str:
-    rules = [(HEADINGS[name], field_text(code, name)) for name in RULE_FIELDS if name != "definition"]
+    names = (*RULE_FIELDS, *(QUESTION_FIELDS if code.is_question else ()))
+    rules = [(HEADINGS[name], field_text(code, name)) for name in names if name != "definition"]
     return join_sections(code.definition, [*rules, *example_sections(code.examples), ("Key", code.key)])
 
 

@@ -2,6 +2,7 @@
 
 from smellsort.codebook.entries import Entry, build_codebook
 from smellsort.codebook.lineage import RULE_FIELDS
+from smellsort.codebook.questions import QUESTION_FIELDS
 from smellsort.codebook.sections import example_sections, examples_in, join_sections, split_sections
 from smellsort.codebook.tree import Code, Codebook, Example
 from smellsort.codebook.wording import field_text
@@ -23,6 +24,8 @@ _DETAILS = (
     _optional("avoid_when", "when not to use", "do not use when", "do not mark", "exclusion criteria", verbatim=True),
     _optional("applies_to", "on", "side"),
     _optional("needs_earlier_turn", "needs an earlier turn"),
+    _optional("choice"),
+    _optional("unit"),
     _optional("examples", "example", verbatim=True),
     _optional("counter_examples", "counter-example", verbatim=True),
 )
@@ -37,8 +40,8 @@ _LAYOUTS = (
 def write_csv(book: Codebook) -> bytes:
     rows = [_row(code) for code in book.codes]
     general = {"key": GUIDANCE_KEY, "name": book.name, "definition": book.guidance}
-    rows.append([general.get(name, "") for name in (*_FIELDS, "examples")])
-    return csv_bytes([*_FIELDS, "examples"], rows)
+    headers = [*_FIELDS, "examples", *QUESTION_FIELDS]
+    return csv_bytes(headers, [*rows, [general.get(name, "") for name in headers]])
 
 
 def read_rows(content: bytes, name: str, file_name: str) -> Codebook:
@@ -52,11 +55,13 @@ def read_rows(content: bytes, name: str, file_name: str) -> Codebook:
 
 
 def _row(code: Code) -> list[str]:
-    return [*(field_text(code, name) for name in _FIELDS), join_sections("", example_sections(code.examples))]
+    examples = join_sections("", example_sections(code.examples))
+    question = ["", ""] if code.codable else [code.choice, code.unit]
+    return [*(field_text(code, name) for name in _FIELDS), examples, *question]
 
 
 def _entry(row: Row) -> Entry:
     plain, sections = split_sections(row["examples"])
     examples = [Example(plain), *examples_in(sections), Example(row["counter_examples"].strip(), counter=True)]
-    fields = {name: row[name] for name in _FIELDS}
+    fields = {name: row[name] for name in (*_FIELDS, *QUESTION_FIELDS)}
     return Entry(f"Line {row.line}", fields, [example for example in examples if example.text])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from smellsort.codebook.questions import Choice, Question, Unit
 from smellsort.errors import InputError
 
 AppliesTo = Literal["prompt", "reply", "either"]
@@ -44,6 +45,13 @@ class Code:
     applies_to: AppliesTo = "either"
     needs_earlier_turn: bool = False
     examples: tuple[Example, ...] = ()
+    # A category's: how many of the codes under it apply, and to what.
+    choice: Choice = "any"
+    unit: Unit = "turn"
+
+    @property
+    def is_question(self) -> bool:
+        return (self.choice, self.unit) != ("any", "turn")
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,7 @@ class Codebook:
             stranded = sorted({code.key for code in self.codes} - {code.key for code in ordered})
             raise InputError(f"These codes are nested inside themselves: {', '.join(stranded)}.")
         object.__setattr__(self, "codes", ordered)
+        self._check_questions()
 
     def __contains__(self, key: object) -> bool:
         return key in self._by_key
@@ -81,6 +90,34 @@ class Codebook:
         """From the top level down to the code itself."""
         code = self[key]
         return (*self.path(code.parent), code) if code.parent else (code,)
+
+    def under(self, key: str) -> list[str]:
+        """The keys of the labels at or below `key`."""
+        return [code.key for code in self.labels if any(above.key == key for above in self.path(code.key))]
+
+    def unit_of(self, key: str) -> Unit:
+        return "session" if any(above.unit == "session" for above in self.path(key)) else "turn"
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        """The categories whose codes are not simply ticked on turns. A label belongs to the nearest one above it."""
+        members = defaultdict(list)
+        for code in self.labels:
+            if asking := [above.key for above in self.path(code.key) if above.is_question]:
+                members[asking[-1]].append(code.key)
+        return tuple(
+            Question(key, self[key].name, self[key].choice, self.unit_of(key), tuple(codes))
+            for key, codes in members.items()
+        )
+
+    def _check_questions(self) -> None:
+        for code in (code for code in self.codes if code.is_question):
+            if code.codable:
+                raise InputError(f"“{code.name}” is a code. Only a category has a choice and a unit.")
+            if outer := [above for above in self.path(code.key)[:-1] if above.choice != "any"]:
+                raise InputError(
+                    f"“{outer[0].name}” takes one answer, so “{code.name}” in it cannot be a question too."
+                )
 
     @cached_property
     def _by_key(self) -> dict[str, Code]:

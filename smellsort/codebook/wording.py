@@ -8,6 +8,8 @@ HEADINGS = {
     "avoid_when": "Do not use when",
     "applies_to": "Applies to",
     "needs_earlier_turn": "Needs an earlier turn",
+    "choice": "Choice",
+    "unit": "Unit",
 }
 
 

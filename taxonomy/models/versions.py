@@ -39,6 +39,15 @@ class Code(models.Model):
         REPLY = "reply"
         EITHER = "either"
 
+    class Choice(models.TextChoices):
+        ANY = "any", "Any of them"
+        ONE = "one", "Exactly one"
+        SCALE = "scale", "One step of a scale, lowest first"
+
+    class Unit(models.TextChoices):
+        TURN = "turn", "Each turn"
+        SESSION = "session", "The whole session"
+
     version = models.ForeignKey(TaxonomyVersion, models.CASCADE, related_name="codes")
     parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="children")
     position = models.PositiveIntegerField(default=0)
@@ -50,6 +59,8 @@ class Code(models.Model):
     avoid_when = models.TextField(blank=True)
     applies_to = models.CharField(max_length=10, choices=Target, default=Target.EITHER)
     needs_earlier_turn = models.BooleanField(default=False)
+    choice = models.CharField(max_length=10, choices=Choice, default=Choice.ANY)
+    unit = models.CharField(max_length=10, choices=Unit, default=Unit.TURN)
     origins = models.JSONField(default=dict, blank=True, help_text="The earlier codes behind a merge or a split.")
     reworded = models.BooleanField(default=False, help_text="Its rules changed in wording only.")
     cards = models.ManyToManyField("taxonomy.Card", blank=True, related_name="+")

@@ -30,6 +30,8 @@ def propose(iteration: Iteration, layout: Layout, name: str) -> Proposal:
         code = given[keys[pile.id]] if keys[pile.id] in given else Code(keys[pile.id], pile.name)
         if not pile.code:
             code = replace(code, codable=not layout.is_category(pile.id))
+        if code.codable:
+            code = replace(code, choice="any", unit="turn")
         definition = pile.description if pile.code else pile.description or code.definition
         codes.append(replace(code, name=pile.name, parent=keys.get(pile.parent, ""), definition=definition))
     cards = {keys[pile.id]: layout.cards_in(pile.id) for pile in piles}

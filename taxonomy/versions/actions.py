@@ -10,7 +10,7 @@ from django.utils import timezone
 from ingest.models import Source
 from ingest.sources.queries import conversations_touched
 from smellsort.codebook import Codebook, builtin_codebook, read_codebook
-from smellsort.codebook.editing import refuse_namesakes
+from smellsort.codebook.editing import refuse_namesakes, refuse_unanswerable
 from smellsort.codebook.files import MAX_FILE_BYTES
 from smellsort.codebook.lineage import Origins
 from smellsort.errors import InputError, RefusedError, StaleError
@@ -111,6 +111,7 @@ def publish(
     if not book.labels:
         raise RefusedError("A taxonomy needs at least one code that raters can put on a turn.")
     refuse_namesakes(book)
+    refuse_unanswerable(book)
     if unknown := [key for key in reworded if key not in book]:
         raise InputError(f"There is no code “{unknown[0]}” in this draft.")
     draft.codes.filter(key__in=reworded).update(reworded=True)

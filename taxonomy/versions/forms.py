@@ -40,13 +40,21 @@ class CodeForm(forms.Form):
     avoid_when = _paragraph("Do not use when")
     applies_to = forms.ChoiceField(choices=Code.Target)
     needs_earlier_turn = forms.BooleanField(label="It needs an earlier turn to offend against", required=False)
+    choice = forms.ChoiceField(label="For a category: how many of its codes apply", choices=Code.Choice, required=False)
+    unit = forms.ChoiceField(label="For a category: what they apply to", choices=Code.Unit, required=False)
     seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, book: Codebook, key: str = "", **kwargs: Any) -> None:
         super().__init__(**kwargs)
         choices = [("", "The top level"), *_other_codes(book, key)]
         self.fields["parent"] = forms.ChoiceField(label="Under", required=False, choices=choices)
-        self.order_fields(["name", "parent"])
+        self.order_fields(["name", "parent", "codable", "choice", "unit"])
+
+    def clean_choice(self) -> str:
+        return self.cleaned_data["choice"] or Code.Choice.ANY.value
+
+    def clean_unit(self) -> str:
+        return self.cleaned_data["unit"] or Code.Unit.TURN.value
 
 
 class MergeForm(forms.Form):

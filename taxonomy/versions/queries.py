@@ -6,12 +6,13 @@ from django.db.models import QuerySet
 
 from smellsort import codebook
 from smellsort.codebook.compare import Change, compare
-from smellsort.codebook.lineage import Revision
+from smellsort.codebook.lineage import RULE_FIELDS, Revision
+from smellsort.codebook.questions import QUESTION_FIELDS
 from smellsort.errors import InputError
 from taxonomy.models import Card, CodeExample, TaxonomyVersion
 from workspace.models import Member, Project
 
-PLAIN_FIELDS = ("key", "name", "codable", "definition", "use_when", "avoid_when", "applies_to", "needs_earlier_turn")
+PLAIN_FIELDS = ("key", "name", "codable", *RULE_FIELDS, *QUESTION_FIELDS)
 TURN_TEXT = ("turn__prompt", "turn__reply", "turn__steps", "turn__conversation__system")
 
 

@@ -33,6 +33,8 @@ class NewCodeSerializer(serializers.Serializer):
     avoid_when = _text()
     applies_to = serializers.ChoiceField(Code.Target.choices, required=False)
     needs_earlier_turn = serializers.BooleanField(required=False)
+    choice = serializers.ChoiceField(Code.Choice.choices, required=False, help_text="For a category.")
+    unit = serializers.ChoiceField(Code.Unit.choices, required=False, help_text="For a category.")
 
 
 class TaxonomyCodeSerializer(NewCodeSerializer):

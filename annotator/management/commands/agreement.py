@@ -6,7 +6,7 @@ from annotator.agreement.figures import RoundAgreement
 from annotator.labels.blindness import OPERATOR
 from smellsort.agreement import Agreement, agreement, forest_plot
 from smellsort.agreement.distances import DISTANCES, WEIGHTS
-from smellsort.agreement.summary import as_text, label_table
+from smellsort.agreement.summary import as_text, confusion_table, label_table, question_table
 from smellsort.figures import CONTENT_TYPES
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
 from workspace.home import prepare_home
@@ -71,6 +71,8 @@ class Command(SmellsortCommand):
         )
         text = as_text(
             figures.report,
+            question_table(figures.questions.values()),
+            *(confusion_table(row, figures.book) for row in figures.questions.values()),
             label_table(figures.categories.items(), heading="Category"),
             label_table(figures.without_first_turns.items(), heading="Without first turns"),
         )

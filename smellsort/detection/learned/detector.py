@@ -3,9 +3,16 @@
 from dataclasses import replace
 
 from smellsort.chat import Session, Side, Turn
+from smellsort.detection.answers import as_answers
 from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
 from smellsort.detection.learned.model import Classifier, Model
-from smellsort.detection.protocol import THRESHOLD, Detection, DetectorOptions, DetectorProfile, Finding
+from smellsort.detection.protocol import (
+    Detection,
+    DetectorOptions,
+    DetectorProfile,
+    Finding,
+    strongest_by_threshold,
+)
 from smellsort.detection.rules.exchange import Exchange
 from smellsort.errors import InputError
 from smellsort.files import file_content
@@ -16,6 +23,7 @@ _DOUBT = 0.35
 class LearnedDetector:
     def __init__(self, model: Model) -> None:
         self.model = model
+        self._exclusive = {code for question in model.questions if question.is_exclusive for code in question.codes}
         thresholds = {code: round(each.threshold, 4) for code, each in model.classifiers.items()}
         self.profile = DetectorProfile(
             "learned",
@@ -38,10 +46,12 @@ class LearnedDetector:
             judged[turn.number] = frozenset(usable)
             for code, classifier in usable.items():
                 score = _score(classifier, row)
-                if score >= _DOUBT and (row.closest_turn or not classifier.needs_earlier_turn):
+                is_candidate = score >= _DOUBT or code in self._exclusive
+                if is_candidate and (row.closest_turn or not classifier.needs_earlier_turn):
                     suspicions.append(_finding(turn, row, code, classifier, score))
-        findings = tuple(each for each in suspicions if each.score >= THRESHOLD)
-        return Detection(judged, findings, doubts=tuple(each for each in suspicions if each.score < THRESHOLD))
+        findings, doubts = strongest_by_threshold(suspicions)
+        detection = as_answers(Detection(judged, findings, doubts), self.model.questions, min(judged, default=0))
+        return replace(detection, doubts=tuple(each for each in detection.doubts if each.score >= _DOUBT))
 
 
 def from_options(options: DetectorOptions) -> LearnedDetector:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from smellsort.codebook import AppliesTo
+from smellsort.codebook import AppliesTo, Question
 from smellsort.detection.learned import features
 from smellsort.detection.learned.features import Features
 from smellsort.errors import InputError
@@ -41,6 +41,7 @@ class Model:
     trained_on: frozenset[str]
     live: bool
     seed: int
+    questions: tuple[Question, ...] = ()
 
     def to_bytes(self) -> bytes:
         classifiers = {
@@ -49,7 +50,8 @@ class Model:
         }
         head = {"format": _FORMAT, "features": features.VERSION, "live": self.live, "seed": self.seed}
         body = {"not_covered": self.not_covered, "trained_on": sorted(self.trained_on), "classifiers": classifiers}
-        return json.dumps(head | body, separators=(",", ":")).encode()
+        asked = {"questions": list(map(asdict, self.questions))} if self.questions else {}
+        return json.dumps(head | body | asked, separators=(",", ":")).encode()
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "The file") -> "Model":
@@ -64,6 +66,7 @@ class Model:
                 frozenset(map(str, saved["trained_on"])),
                 bool(saved["live"]),
                 int(saved["seed"]),
+                tuple(Question(**each | {"codes": tuple(each["codes"])}) for each in saved.get("questions", ())),
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise InputError(f"{name} is not a model that `smellsort train` saved, or is damaged.") from None

@@ -94,7 +94,8 @@ def _train(
         else:
             classifiers[code.key] = _with_threshold(code, cases, _cases(validation, rows, code.key), fold_of)
         on_step()
-    return Model(classifiers, not_covered, frozenset(each.session.conversation_id for each in gold), live, seed)
+    trained_on = frozenset(each.session.conversation_id for each in gold)
+    return Model(classifiers, not_covered, trained_on, live, seed, codebook.questions)
 
 
 def _cases(gold: Sequence[GoldSession], rows: Rows, code: str) -> list[_Case]:

@@ -21,3 +21,13 @@ class JudgedTurn(BaseModel):
 
 class Judgement(BaseModel):
     turns: list[JudgedTurn]
+
+
+class SessionClaim(BaseModel):
+    code: str
+    reason: str
+    confidence: float
+
+
+class SessionJudgement(BaseModel):
+    findings: list[SessionClaim]

@@ -1,12 +1,15 @@
 """Asking the judge, and keeping only the findings whose evidence is in the chat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from hashlib import sha256
 
 from smellsort.chat import Session, Turn
 from smellsort.codebook import Codebook, builtin_codebook
+from smellsort.codebook.questions import Unit, check_answers, session_codes
+from smellsort.detection.answers import as_answers
 from smellsort.detection.gold import GoldSession
-from smellsort.detection.llm.answer import Claim, JudgedTurn, Judgement
+from smellsort.detection.llm.answer import Claim, JudgedTurn, Judgement, SessionJudgement
 from smellsort.detection.llm.prompt import judge_prompt
 from smellsort.detection.llm.windows import Shown, Window, windows
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding, strongest_by_threshold
@@ -45,14 +48,25 @@ class LlmDetector:
     ) -> None:
         self.client, self.codebook, self.live, self.window = client, codebook, live, window
         self.prompt, shown = judge_prompt(codebook, examples)
+        self._of_session = session_codes(codebook.questions)
+        self._of_turn = tuple(code.key for code in codebook.labels if code.key not in self._of_session)
+        self._exclusive = {code for question in codebook.questions if question.is_exclusive for code in question.codes}
+        self._session_prompt = ""
+        if self._of_session and not live:
+            self._session_prompt, also_shown = judge_prompt(codebook, examples, "session")
+            shown |= also_shown
+        not_covered = dict.fromkeys(
+            sorted(self._of_session) if live else (), "A live judge never sees a whole session."
+        )
         settings = {"model": client.model, "temperature": client.temperature, "window": window}
         self.profile = DetectorProfile(
             "llm",
             VERSION,
-            tuple(code.key for code in codebook.labels),
+            tuple(code.key for code in codebook.labels if code.key not in not_covered),
             sees_later_turns=not live,
+            not_covered=not_covered,
             trained_on=shown,
-            settings=settings | {"prompt_sha256": sha256(self.prompt.encode()).hexdigest()},
+            settings=settings | {"prompt_sha256": sha256((self.prompt + self._session_prompt).encode()).hexdigest()},
             reads_steps=True,
         )
 
@@ -60,11 +74,52 @@ class LlmDetector:
         turns = [Shown(turn.number, turn.prompt, digest(turn)) for turn in session.turns]
         calls = windows(turns, self.window, one_by_one=self.live, instructions=session.system)
         costs = (Estimate.of_call(self._messages(each), _ANSWER_TOKENS_A_TURN * len(each.judged)) for each in calls)
-        return sum(costs, Estimate())
+        estimate = sum(costs if self._of_turn else (), Estimate())
+        if self._session_prompt:
+            whole = _whole(turns, session.system, self.window)
+            estimate += Estimate.of_call([system(self._session_prompt), user(whole.as_json())], _ANSWER_TOKENS_A_TURN)
+        return estimate
 
     def detect(self, session: Session) -> Detection:
         # Masked before it is cut into parts or escaped, either of which could hide a secret from the client.
         masked = [Shown(turn.number, mask(turn.prompt), digest(turn, mask)) for turn in session.turns]
+        detection = self._judge_turns(session, masked) if self._of_turn else Detection({})
+        first = session.turns[0].number
+        if self._session_prompt and first not in detection.failures:
+            detection = self._with_session_codes(detection, masked, mask(session.system), self.window)
+        return as_answers(detection, self.codebook.questions, first)
+
+    def _with_session_codes(self, detection: Detection, turns: list[Shown], instructions: str, size: int) -> Detection:
+        """One more call, whose answers go on the first turn."""
+        window, first = _whole(turns, instructions, size), turns[0].number
+        try:
+            answer = self.client.ask(
+                [system(self._session_prompt), user(window.as_json())],
+                SessionJudgement,
+                check=lambda answer: self._check_codes([claim.code for claim in answer.findings], "session", "it"),
+                bounds=Bounds({"findings": len(self._of_session)}, characters=400),
+            )
+        except CallError as error:
+            if isinstance(error, ContextOverflowError) and size > _SMALLEST_WINDOW:
+                return self._with_session_codes(detection, turns, instructions, _halved(size, window))
+            return replace(detection, failures={**detection.failures, first: str(error)})
+        found = (Finding(first, c.code, _score(c.confidence), None, "", storable(c.reason)) for c in answer.findings)
+        findings, doubts = strongest_by_threshold([*detection.findings, *detection.doubts, *found])
+        return replace(
+            detection,
+            judged={**detection.judged, first: self._of_session.union(detection.judged.get(first, ()))},
+            findings=findings,
+            doubts=doubts,
+            shortened=detection.shortened.union([first] if window.is_shortened else ()),
+        )
+
+    def _check_codes(self, codes: Collection[str], unit: Unit, place: str) -> None:
+        """The client shows the judge a ValueError's words, and asks again."""
+        if unknown := set(codes).difference(self._of_turn if unit == "turn" else self._of_session):
+            raise ValueError(f"{min(unknown)[:60]!r} is not a key of the codebook")
+        check_answers([each for each in self.codebook.questions if each.unit == unit], codes, place, complete=True)
+
+    def _judge_turns(self, session: Session, masked: list[Shown]) -> Detection:
         claims: list[tuple[int, Claim]] = []
         failures: dict[int, str] = {}
         shortened: set[int] = set()
@@ -93,8 +148,7 @@ class LlmDetector:
                 yield window, self._judgement(window).turns
             except CallError as error:
                 if isinstance(error, ContextOverflowError) and size > _SMALLEST_WINDOW:
-                    smaller = max(min(size, len(window.as_json())) // 2, _SMALLEST_WINDOW)
-                    yield from self._ask(turns, instructions, places[window.judged[0].number], smaller)
+                    yield from self._ask(turns, instructions, places[window.judged[0].number], _halved(size, window))
                     return
                 yield window, error
 
@@ -102,10 +156,10 @@ class LlmDetector:
         def check(answer: Judgement) -> None:
             if missing := {turn.number for turn in window.judged} - {each.turn for each in answer.turns}:
                 raise ValueError(f"there is no entry for turn {min(missing)}")
-            if unknown := {claim.code for each in answer.turns for claim in each.findings} - {*self.profile.codes}:
-                raise ValueError(f"{min(unknown)[:60]!r} is not a key of the codebook")
+            for each in answer.turns:
+                self._check_codes([claim.code for claim in each.findings], "turn", f"turn {each.turn}")
 
-        bounds = Bounds({"turns": len(window.judged), "findings": len(self.profile.codes)}, characters=400)
+        bounds = Bounds({"turns": len(window.judged), "findings": len(self._of_turn)}, characters=400)
         return self.client.ask(self._messages(window), Judgement, check=check, bounds=bounds)
 
     def _messages(self, window: Window) -> list[Message]:
@@ -113,7 +167,7 @@ class LlmDetector:
 
     def _judgeable(self, turn: Turn) -> frozenset[str]:
         sides = {each.side for each in quotables(turn) if each.text.strip()}
-        return frozenset(key for key in self.profile.codes if sides.intersection(self._sides(key)))
+        return frozenset(key for key in self._of_turn if sides.intersection(self._sides(key)))
 
     def _sides(self, key: str) -> tuple[QuoteSide, ...]:
         return _SIDES[self.codebook[key].applies_to]
@@ -125,7 +179,9 @@ class LlmDetector:
         texts.sort(key=lambda each: (each.step != claim.step, each.side not in self._sides(claim.code)))
         spans = ((each, locate(claim.quote.strip(), mask(each.text))) for each in texts)
         if not (found := next(((each, span) for each, span in spans if span), None)):
-            return None
+            # An answer accuses the turn of nothing, so it stands without its quote.
+            answer = Finding(number, claim.code, _score(claim.confidence), None, "", storable(claim.reason))
+            return answer if claim.code in self._exclusive else None
         (side, step, text), span = found
         earlier = claim.earlier_turn if claim.earlier_turn in turns and claim.earlier_turn < number else None
         steps = {each.step for each in texts if each.step is not None and (step is None or each.step < step)}
@@ -134,9 +190,22 @@ class LlmDetector:
         has_earlier = earlier is not None or earlier_step is not None or against_instructions
         if self.codebook[claim.code].needs_earlier_turn and not has_earlier:
             return None
-        score = min(claim.confidence, 1.0) if claim.confidence > 0 else 0.0
         evidence = (earlier, text[slice(*span)], storable(claim.reason), side, step, earlier_step, against_instructions)
-        return Finding(number, claim.code, score, *evidence)
+        return Finding(number, claim.code, _score(claim.confidence), *evidence)
+
+
+def _score(confidence: float) -> float:
+    return min(confidence, 1.0) if confidence > 0 else 0.0
+
+
+def _halved(size: int, window: Window) -> int:
+    return max(min(size, len(window.as_json())) // 2, _SMALLEST_WINDOW)
+
+
+def _whole(turns: Sequence[Shown], instructions: str, size: int) -> Window:
+    """The session's end, with as much of the rest as fits."""
+    *_, last = windows(turns, size, start=len(turns) - 1, instructions=instructions)
+    return last
 
 
 def from_options(options: DetectorOptions) -> LlmDetector:

@@ -14,6 +14,10 @@ const press = (id) => document.getElementById(id)?.click();
 
 form.addEventListener("submit", () => sessionStorage.setItem(DECIDED_AT, Date.now()));
 form.addEventListener("input", () => (isTouched = true));
+form.addEventListener("change", ({ target }) => {
+  const rivals = boxes.filter((box) => box !== target && box.dataset.question === target.dataset.question);
+  if (target.checked && target.dataset.question) for (const rival of rivals) rival.checked = false;
+});
 
 function tickOnly(keys) {
   isTouched = true;
@@ -61,7 +65,7 @@ const showKeys = bindKeys([
   { keys: [..."123456789"], shown: "1–9", does: "Tick or untick a code", run: (key) => boxes[key - 1]?.click() },
   { keys: ["/"], does: "Find a code by its name: Enter ticks or unticks the first match", run: findCode },
   { keys: ANSWER_KEYS, shown: "a–e", does: "Take a rater's answer", run: (key) => takeButtons[ANSWER_KEYS.indexOf(key)]?.click() },
-  { keys: ["0"], does: "No smell", run: () => tickOnly([]) },
+  { keys: ["0"], does: "No smell", run: () => tickOnly(boxes.filter((box) => box.checked && box.dataset.question).map((box) => box.value)) },
   { keys: ["r"], does: "Write the reason", run: () => form.elements.reason.focus() },
   { keys: ["m"], does: "Write a comment", run: () => document.querySelector("#discussion textarea").focus() },
   { keys: ["Enter"], does: "Save the verdict and go on", run: send },

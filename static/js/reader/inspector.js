@@ -7,10 +7,11 @@ const key = (name) => element("kbd", {}, name);
 const button = (label, onclick, attributes = {}) => element("button", { class: "button quiet small", onclick, ...attributes }, label);
 
 export class Inspector {
-  #setup; #sheet; #marking;
+  #setup; #questions; #sheet; #marking;
 
-  constructor(setup) {
+  constructor(setup, questions) {
     this.#setup = setup;
+    this.#questions = questions;
     for (const entry of this.#entries) entry.querySelector(".code-toggle").onclick = () => this.#marking.toggleCode(entry.dataset.code);
     byId("add-note").onclick = () => this.#marking.addNote();
     byId("doubt").onclick = () => this.#marking.toggleDoubt();
@@ -27,7 +28,10 @@ export class Inspector {
   }
 
   #nameOf(code) {
-    return this.#setup.codes.find(({ key }) => key === code)?.name ?? (this.#setup.isOpenCoding ? "Note" : "No code fits");
+    const name = this.#setup.codes.find(({ key }) => key === code)?.name;
+    // A step of a scale may be called just "3".
+    const question = this.#questions.of(code);
+    return question ? `${question.name}: ${name}` : name ?? (this.#setup.isOpenCoding ? "Note" : "No code fits");
   }
 
   /** A turn's badges, as [text, style] pairs. */
@@ -48,11 +52,12 @@ export class Inspector {
     byId("panel-turn").textContent = `Turn ${sheet.turn}`;
     this.#entries.forEach((entry, index) => {
       const code = this.#setup.codes[index];
-      const marks = given.marks.filter((candidate) => candidate.code === code.key);
+      const marks = sheet.on(this.#questions.turnFor(sheet, code.key)).marks.filter((candidate) => candidate.code === code.key);
       const toggle = entry.querySelector(".code-toggle");
       toggle.setAttribute("aria-pressed", marks.length > 0);
       toggle.disabled = !marks.length && code.needsEarlierTurn && !marking.hasEarlier;
-      entry.querySelector(".code-evidence").replaceChildren(...marks.map((mark) => this.#evidence(mark, code, marks.length > 1)));
+      const withEvidence = this.#questions.isAboutSession(code.key) ? [] : marks;
+      entry.querySelector(".code-evidence").replaceChildren(...withEvidence.map((mark) => this.#evidence(mark, code, marks.length > 1)));
     });
     byId("notes").replaceChildren(...given.marks.filter((mark) => !mark.code).map((mark) => this.#evidence(mark)));
     byId("controls").disabled = !sheet.isEditable;
@@ -88,7 +93,7 @@ export class Inspector {
 
   #filterCodes() {
     const words = byId("code-search").value.toLowerCase().split(/\s+/);
-    this.#entries.forEach((entry, index) => (entry.hidden = !words.every((word) => this.#setup.codes[index].name.toLowerCase().includes(word))));
+    this.#entries.forEach((entry, index) => (entry.hidden = !words.every((word) => this.#nameOf(this.#setup.codes[index].key).toLowerCase().includes(word))));
     for (const heading of document.querySelectorAll("#codes h3")) heading.hidden = words.some(Boolean);
   }
 

@@ -31,6 +31,7 @@ const coding = [
   { keys: ["x"], does: "No code fits: describe the fault", run: () => reader.marking.addNote() },
   { keys: ["b"], does: "Show or hide the codebook's rules", run: () => reader.inspector.toggleRules() },
 ];
+const choosing = [{ keys: ["c"], does: "Choose the answer to each question that takes one", run: () => reader.marking.answerQuestions() }];
 const noting = [{ keys: ["n"], does: "Note what went wrong on the turn", run: () => reader.marking.addNote() }];
 const deciding = [{ keys: ["a", "r"], does: "Accept or reject the suggestion", run: (key) => (key === "a" ? reader.marking.accept() : reader.marking.reject()) }];
 const answering = [
@@ -48,7 +49,7 @@ const answering = [
   { keys: ["U", "Ctrl+Shift+z"], does: "Redo", run: () => reader.redo() },
 ];
 const showKeys = bindKeys([
-  ...[...moving, ...(setup.isOpenCoding ? noting : coding), ...(setup.showsSuggestions ? deciding : []), ...answering].map(inSession),
+  ...[...moving, ...(setup.isOpenCoding ? noting : coding), ...(reader.questions.exclusive.length ? choosing : []), ...(setup.showsSuggestions ? deciding : []), ...answering].map(inSession),
   { keys: ["u", "Ctrl+z"], does: "Undo, or return to the session just submitted", run: () => reader.undo() },
   { keys: ["[", "]"], does: "Previous or next session", run: (key) => reader.step(key === "[" ? -1 : 1) },
 ]);

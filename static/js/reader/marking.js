@@ -1,7 +1,7 @@
 // What a rater can do to the answer on the current turn. Keys and buttons both come here.
 import { toast } from "../dialogs.js";
 import { selectedQuote } from "./offsets.js";
-import { pickOffended } from "./prompts.js";
+import { pickAnswer, pickOffended } from "./prompts.js";
 import { NO_QUOTE, newMark } from "./sheet.js";
 import { titleOf } from "./transcript.js";
 
@@ -9,11 +9,12 @@ const isAt = (mark, place) => (mark.step ?? null) === place.step && (!place.quot
 const hasRoomFor = (mark, place) => !mark.quote_side && (mark.step ?? place.step) === place.step;
 
 export class Marking {
-  #codes; #sheet; #transcript; #diffs; #cursor; #onChange; #onTurn; #active = null;
+  #codes; #questions; #sheet; #transcript; #diffs; #cursor; #onChange; #onTurn; #active = null;
 
   /** `onChange` gets `{typing}` after each edit, and `{focus}` when a note is to be written. */
-  constructor(codes, transcript, diffs, cursor, { onChange, onTurn }) {
+  constructor(codes, questions, transcript, diffs, cursor, { onChange, onTurn }) {
     this.#codes = codes;
+    this.#questions = questions;
     this.#sheet = transcript.sheet;
     this.#transcript = transcript;
     this.#diffs = diffs;
@@ -24,7 +25,7 @@ export class Marking {
 
   /** The mark that a quote, a note or an earlier turn goes to: the last one touched on this turn. */
   get active() {
-    const { marks } = this.#sheet.on(this.#sheet.turn);
+    const marks = this.#sheet.on(this.#sheet.turn).marks.filter(({ code }) => !this.#questions.isAboutSession(code));
     return marks.includes(this.#active) ? this.#active : marks.at(-1);
   }
 
@@ -43,9 +44,10 @@ export class Marking {
 
   /** At a place that the code does not mark yet, this adds a piece of evidence. At none, it takes the code off. */
   toggleCode(key) {
-    const place = this.#takePlace();
-    const given = this.#sheet.on(this.#sheet.turn).marks.filter((mark) => mark.code === key);
-    if (given.length && !place) return this.#edit((turn) => (turn.marks = turn.marks.filter((mark) => mark.code !== key)));
+    const place = this.#questions.isAboutSession(key) ? null : this.#takePlace();
+    const home = this.#questions.turnFor(this.#sheet, key);
+    const given = this.#sheet.on(home).marks.filter((mark) => mark.code === key);
+    if (given.length && !place) return this.#edit((turn) => (turn.marks = turn.marks.filter((mark) => mark.code !== key)), {}, null, home);
     const same = given.find((mark) => isAt(mark, place));
     if (same) return this.remove(same);
     const vague = given.find((mark) => hasRoomFor(mark, place));
@@ -53,6 +55,21 @@ export class Marking {
     const code = this.#codes.find((candidate) => candidate.key === key);
     if (code.needsEarlierTurn && !this.hasEarlier) return toast(`${code.name} needs an earlier turn, and this is the first.`, "warning");
     this.#add({ ...place, code: key });
+  }
+
+  /** Asks the turn's open questions one after another, and on the last turn the session's. If none is open, asks all again. */
+  async answerQuestions() {
+    const sheet = this.#sheet;
+    if (!sheet.isEditable) return this.#refuse();
+    const open = this.#questions.exclusive.filter((question) => !this.#questions.answer(sheet, question));
+    const due = open.filter(({ unit }) => unit === "turn" || sheet.turn === sheet.data.turns.at(-1));
+    for (const question of [due, open, this.#questions.exclusive].find(({ length }) => length)) {
+      const given = this.#questions.answer(sheet, question);
+      const codes = this.#codes.filter(({ key }) => question.codes.includes(key));
+      const key = await pickAnswer(`${question.name}: ${question.unit === "session" ? "the whole session" : `turn ${sheet.turn}`}`, codes, given);
+      if (!key) return;
+      if (key !== given) this.toggleCode(key);
+    }
   }
 
   addNote() {
@@ -128,12 +145,18 @@ export class Marking {
 
   #add(fields, options) {
     this.#active = newMark(fields);
-    this.#edit(({ marks }) => marks.push(this.#active), options);
+    const rivals = this.#questions.rivalsOf(fields.code);
+    const add = (turn) => (turn.marks = [...turn.marks.filter(({ code }) => !rivals.includes(code)), this.#active]);
+    this.#edit(add, options, null, this.#questions.turnFor(this.#sheet, fields.code));
   }
 
-  #edit(change, options = {}, group = null) {
-    if (!this.#sheet.isEditable) return toast(this.#sheet.locked || this.#sheet.refusal.message, "warning");
-    this.#sheet.edit(change, group);
+  #refuse() {
+    toast(this.#sheet.locked || this.#sheet.refusal.message, "warning");
+  }
+
+  #edit(change, options = {}, group = null, turn = this.#sheet.turn) {
+    if (!this.#sheet.isEditable) return this.#refuse();
+    this.#sheet.edit(change, group, turn);
     this.#onChange(options);
   }
 

@@ -26,6 +26,13 @@ export async function pickOffended(transcript, { turns, steps, mark, likelyTurn 
   return { earlier_turn: Number(value) || null, earlier_step: value.startsWith("step") ? Number(value.slice(5)) : null, against_instructions: value === "instructions" };
 }
 
+/** Resolves to the key of the chosen code, or to null when dismissed. */
+export async function pickAnswer(title, codes, given) {
+  const choices = codes.map(({ name }, index) => [index + 1, String(index + 1), name]);
+  const chosen = Math.max(codes.findIndex(({ key }) => key === given), 0) + 1;
+  return codes[(await pick(title, choices, chosen)) - 1]?.key ?? null;
+}
+
 /** Each choice is `[value, name, detail]`. Digits and j or k choose, Enter confirms. */
 async function pick(title, choices, chosen) {
   const choice = ([value, name, detail]) => element("label", {}, element("input", { type: "radio", name: "turn", value, checked: value === chosen, autofocus: value === chosen, required: true }), element("strong", {}, name), detail && element("bdi", {}, detail));
@@ -42,7 +49,7 @@ async function pick(title, choices, chosen) {
     input?.focus();
     input?.click();
   });
-  const help = element("p", { class: "help" }, "Type a turn's number, or move with j and k. Enter confirms.");
+  const help = element("p", { class: "help" }, "Type a number, or move with j and k. Enter confirms.");
   const form = await ask(title, [list, help], "Choose");
   return form && form.get("turn");
 }

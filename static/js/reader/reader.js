@@ -8,6 +8,7 @@ import { Diffs } from "./diffs.js";
 import { Inspector } from "./inspector.js";
 import { Marking } from "./marking.js";
 import { askSkipReason } from "./prompts.js";
+import { Questions } from "./questions.js";
 import { Queue } from "./queue.js";
 import { Saving } from "./saving.js";
 import { Transcript } from "./transcript.js";
@@ -24,7 +25,8 @@ export class Reader {
   constructor(setup) {
     this.setup = setup;
     this.done = setup.done;
-    this.inspector = new Inspector(setup);
+    this.questions = new Questions(setup.questions);
+    this.inspector = new Inspector(setup, this.questions);
     this.saving = new Saving(setup, { onSaved: (...args) => this.#saved(...args), onRefused: (...args) => this.#refused(...args), onPause: () => showBar(this) });
     this.queue = new Queue(setup, { onTrouble: showWaiting, mustKeep: (sheet) => sheet === this.sheet || this.saving.hasPending(sheet.id) });
   }
@@ -81,7 +83,7 @@ export class Reader {
     const sheet = this.sheet;
     if (!this.maySubmit) return;
     if (sheet.locked || (sheet.state === "submitted" && !sheet.isRevised)) return this.#leave();
-    if (this.#stopsAtUnfinished()) return;
+    if (this.#stopsAtUnfinished() || this.#stopsAtQuestion()) return;
     this.saving.submit(sheet);
     sheet.history = [{ created_at: Date.now(), answer: structuredClone(sheet.answer) }, ...sheet.history];
     sheet.isRevised = false;
@@ -122,6 +124,14 @@ export class Reader {
     this.#scrollToCurrent();
     if (blank) this.inspector.focusNote();
     toast(blank ? "Say what went wrong, or remove this note." : "Accept or reject this suggestion first.", "warning");
+    return true;
+  }
+
+  #stopsAtQuestion() {
+    const [open] = this.questions.unanswered(this.sheet);
+    if (!open) return false;
+    this.goToTurn(open.turn);
+    toast(`${open.question.name} has no answer for ${open.question.unit === "session" ? "the session" : `turn ${open.turn}`}. Press c to choose one.`, "warning");
     return true;
   }
 
@@ -167,7 +177,7 @@ export class Reader {
     this.transcript = new Transcript(sheet, `${this.setup.assignmentsUrl}${sheet.id}/`, (turn) => this.goToTurn(turn));
     this.diffs = new Diffs(this.transcript);
     this.cursor = new Cursor(this.transcript, (turn) => ((this.pickedAt = performance.now()), this.goToTurn(turn, { scroll: false })));
-    this.marking = new Marking(this.setup.codes, this.transcript, this.diffs, this.cursor, { onChange: (options) => this.#edited(options), onTurn: (turn) => this.goToTurn(turn, { scroll: false }) });
+    this.marking = new Marking(this.setup.codes, this.questions, this.transcript, this.diffs, this.cursor, { onChange: (options) => this.#edited(options), onTurn: (turn) => this.goToTurn(turn, { scroll: false }) });
     const widen = element("button", { class: "button quiet small", onclick: togglePrompts }, element("span", {}, "Prompts"), element("kbd", {}, "p"));
     byId("outline").replaceChildren(widen, ...this.transcript.links.values());
     byId("session").replaceChildren(this.transcript.root);

@@ -52,12 +52,12 @@ export class Sheet {
     return this.data.suggestions.filter((found) => found.turn === turn && !decided.includes(found.code));
   }
 
-  /** Changes the answer on the current turn. Edits in a row with the same `group`, such as typing, undo as one. */
-  edit(change, group = null) {
+  /** Changes the answer on a turn. Edits in a row with the same `group`, such as typing, undo as one. */
+  edit(change, group = null, turn = this.turn) {
     if (!group || group !== this.#lastGroup) this.#done.push(this.#snapshot());
     this.#lastGroup = group;
     this.#undone = [];
-    const given = this.on(this.turn);
+    const given = this.on(turn);
     if (!this.answer.includes(given)) this.answer.push(given);
     change(given);
   }
