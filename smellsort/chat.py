@@ -114,6 +114,8 @@ class Conversation:
     started_at: datetime | None = None
     opens_with_reply: bool = False  # Its first turn has no prompt at all, as opposed to an empty one.
     metadata: Mapping[str, str] = field(default_factory=dict, hash=False)
+    # Where a table has an order column, the turn that each of its numbers lies in.
+    source_turns: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
     # The id and text hash of each chat that release 1 made of this log by reading it as another format.
     misread_as: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
 

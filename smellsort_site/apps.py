@@ -5,9 +5,9 @@ from django.apps import AppConfig
 # Importing these registers their job kinds and signal receivers.
 REGISTERING = {
     "ingest": ["explore.jobs", "sessions.jobs", "sources.jobs"],
-    "annotator": ["lineage.usage", "rounds.funnel", "rounds.membership"],
+    "annotator": ["explore.receivers", "lineage.usage", "rounds.funnel", "rounds.membership"],
     "corpus": ["releases.jobs"],
-    "detectors": ["evaluations.jobs", "runs.jobs", "training.jobs"],
+    "detectors": ["evaluations.jobs", "runs.annotations", "runs.jobs", "training.jobs"],
     "simulation": ["runs.jobs"],
     "smellsort_site": ["withdrawal.jobs"],
 }

@@ -14,6 +14,7 @@ WITHIN_PROJECTS = 1 * MB
 _LARGER = {
     4 * MB: "assignment-draft assignment-submit sort sort-submit draft",
     21 * MB: "taxonomy-list version-import card-add card-list card-preview sort-import sort-preview",
+    20 * MB: "sample-create sample-list",
     200 * MB: "agreement-tables label-import label-preview evaluation-create-file evaluation-predictions",
     512 * MB: "task-file-list",
     32 * GB: "source-upload source-list",

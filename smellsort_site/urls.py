@@ -13,9 +13,9 @@ PROJECT_FEATURES = {
     "workspace": ["audit", "endpoints", "jobs", "members", "projects"],
     "ingest": ["explore", "samples", "session_audits", "sessions", "sources"],
     "taxonomy": ["analysis", "board", "decks", "reconciliation", "versions"],
-    "annotator": ["adjudication", "agreement", "imports", "lineage", "reader", "rounds"],
+    "annotator": ["adjudication", "agreement", "explore", "imports", "lineage", "reader", "rounds"],
     "corpus": ["releases"],
-    "detectors": ["evaluations", "prevalence", "runs", "training"],
+    "detectors": ["crosstab", "evaluations", "prevalence", "runs", "training"],
     "simulation": ["audits", "comparison", "runs", "tasks"],
     "smellsort_site": ["deletion", "overview", "withdrawal"],
 }

@@ -81,6 +81,8 @@ BODIES = {
     "iteration-create": {},
     "judge-audit-item": {"met": [True, False], "is_acceptable": False},
     "judge-audit-list": NAME | {"runs": [Id("simulation_runs")], "auditors": [MEMBER]},
+    "turn-note-create": {"turn": 1, "text": "Seen."},
+    "turn-note-card": {"deck": Id("decks")},
     "label-import": {"file": LABELS, "round": "New"},
     "member": {"languages": [], "role": "expert"},
     "membership": {"languages": ["English"]},

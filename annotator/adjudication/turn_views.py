@@ -12,7 +12,8 @@ from annotator.adjudication import actions
 from annotator.adjudication.access import comments_on, earlier_verdicts, item_or_404, turn_or_404
 from annotator.adjudication.forms import CommentForm, ExampleForm, VerdictForm
 from annotator.adjudication.queue import neighbour
-from annotator.adjudication.views import code_names, queue_filter
+from annotator.adjudication.views import queue_filter
+from annotator.labels.queries import code_names
 from annotator.labels.states import TurnState
 from annotator.models import Verdict
 from smellsort.errors import InputError

@@ -9,17 +9,10 @@ from annotator.adjudication import actions
 from annotator.adjudication.access import round_or_404
 from annotator.adjudication.queue import Show, open_items, progress, queue
 from annotator.labels.blindness import labelling_rounds, rounds_in_sight
-from annotator.labels.queries import is_model_only
-from annotator.models import Round
+from annotator.labels.queries import code_names, is_model_only
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.navigation import project_url
-
-
-def code_names(round: Round) -> dict[str, str]:
-    codes = round.version.codes.filter(key__in=round.code_keys) if round.version else ()
-    prefixes = {key: f"{question.name}: " for question in round.questions for key in question.codes}
-    return {code.key: prefixes.get(code.key, "") + code.name for code in codes}
 
 
 def queue_filter(request: HttpRequest) -> dict[str, str]:

@@ -4,7 +4,6 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from rest_framework.serializers import Serializer
 
 from annotator.agreement.figures import Basis
 from annotator.agreement.files import agreement_file
@@ -16,16 +15,16 @@ from annotator.agreement.slices import Outcome, Slice
 from annotator.labels.blindness import labelling_rounds, rounds_in_sight
 from smellsort.agreement import Agreement, agreement, forest_plot
 from smellsort.agreement.summary import overall_figures
-from smellsort.errors import InputError
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.downloads import download
 from workspace.web.forms import errors_shown_on, posted
+from workspace.web.rest import parsed
 
 
 @project_page(get=Role.EXPERT)
 def report(request: HttpRequest, member: Member, pk: int | None = None) -> HttpResponse:
-    query, in_sight = _query(request, AgreementQuerySerializer), list(rounds_in_sight(member))
+    query, in_sight = parsed(AgreementQuerySerializer, request.GET), list(rounds_in_sight(member))
     context: dict[str, Any] = {
         "in_sight": in_sight,
         "hidden": [round for round in labelling_rounds(member.project) if round not in in_sight],
@@ -50,7 +49,7 @@ def report(request: HttpRequest, member: Member, pk: int | None = None) -> HttpR
 
 @project_page(get=Role.EXPERT)
 def turns_behind(request: HttpRequest, member: Member) -> HttpResponse:
-    query = _query(request, SliceQuerySerializer)
+    query = parsed(SliceQuerySerializer, request.GET)
     figures = agreement_of(member, query["round"], query["basis"])
     part, links = Slice(figures, query["code"], query["rater"], query["instead"], query["later_turns"]), Links(figures)
     context = {
@@ -75,7 +74,7 @@ def turns_behind(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(get=Role.EXPERT)
 def report_file(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
-    query = _query(request, PairQuerySerializer)
+    query = parsed(PairQuerySerializer, request.GET)
     figures = agreement_of(member, query["round"], query["basis"])
     return download(agreement_file(figures, name, raters=query["rater"]), f"agreement-{name}")
 
@@ -101,10 +100,3 @@ def _shown(report: Agreement) -> dict[str, Any]:
         "confusions": [Linked(f"{swap.label} ↔ {swap.other or 'nothing in its place'}", "", swap) for swap in swaps],
         "plot": b64encode(plot).decode(),
     }
-
-
-def _query(request: HttpRequest, serializer: type[Serializer]) -> dict[str, Any]:
-    parsed = serializer(data=request.GET)
-    if not parsed.is_valid():
-        raise InputError(f"The address has a value for “{next(iter(parsed.errors))}” that cannot be used.")
-    return dict(parsed.validated_data)

@@ -1,21 +1,25 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, groupby
 
 from django.db import transaction
 from django.db.models import Count, OuterRef, Subquery
 from django.utils import timezone
 
-from annotator.imports.judged import judged_keys, overruling_cautions, refuse_unjudged
-from annotator.imports.matching import Match, match_turns
-from annotator.imports.table import LabelFile, read_labels
+from annotator.imports.judged import implied_codes, judged_keys, overruling_cautions, refuse_unjudged, settle_coverage
+from annotator.imports.layout import header_hints
+from annotator.imports.matching import Match, Matcher
+from annotator.imports.table import Blank, LabelFile, read_labels
+from annotator.imports.translation import Translator
 from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundSession
 from annotator.rounds.locks import hold_round
 from ingest.models import Session, Source
 from ingest.sessions.store import session_for
-from smellsort.codebook import builtin_codebook
+from smellsort.agreement.sheets import Sheet, file_sheet
+from smellsort.codebook import Codebook, builtin_codebook
+from smellsort.codebook.questions import session_codes
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
@@ -28,6 +32,14 @@ from workspace.audit.actions import record
 from workspace.models import Member, Project
 from workspace.names import checked_name
 from workspace.projects.actions import check_rater_names, rater_named
+
+
+class NoLabelsError(InputError):
+    """A file has no usable row. Mapping its `unknown_labels` may give it some."""
+
+    def __init__(self, message: str, unknown_labels: Mapping[str, int]) -> None:
+        super().__init__(message)
+        self.unknown_labels = dict(unknown_labels)
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,8 @@ class LabelImport:
     skipped: list[Skip]
     cautions: list[str]
     is_preview: bool
+    unknown_labels: dict[str, int]
+    judged: list[str]
 
     @property
     def warnings(self) -> list[str]:
@@ -59,7 +73,7 @@ def import_labels(
     *,
     project: Project,
     actor: Member | None,
-    source: TableSource,
+    source: TableSource | Sheet,
     round_name: str,
     kind: Member.Kind = Member.Kind.PERSON,
     file_name: str = "",
@@ -67,25 +81,34 @@ def import_labels(
     mapping: Mapping[str, str] | None = None,
     codes: Sequence[str] = (),
     ids_of: Source | None = None,
+    annotator: str = "",
+    source_turns: bool = False,
+    label_map: Mapping[str, str] | None = None,
+    blank: str = Blank.REPORT,
     preview: bool = False,
 ) -> LabelImport:
     """Stores the file's ratings in one transaction. An imported round can be added to, but no rating is replaced.
 
     `codes` are the codes or categories that the file judged, and `ids_of` is the source whose ids it uses.
+    `annotator` is the rater of a file that names none. `label_map` takes its labels to ours, or to nothing.
     """
     round_name = checked_name(round_name, "round")
     existing = _imported_round(project, round_name)
     version = (existing and existing.version) or current_version(project)
-    book = codebook_of(version) if version else builtin_codebook()
+    book, mapping = target_codebook(project, round_name), mapping or {}
+    sheet = source if isinstance(source, Sheet) else file_sheet(source, header_hints(mapping), name=file_name)
+    translator = Translator(book, label_map or {})
+    file = read_labels(sheet, translator, mapping=mapping, annotator=annotator.strip(), blank=blank)
+    codes = codes or implied_codes(file, book)
     judged = judged_keys(book, codes) if codes or not existing else existing.code_keys
-    file = read_labels(source, book, name=file_name, mapping=mapping)
-    matches = list(match_turns(file, project, book, ids_of))
+    refuse_unjudged(file, judged)
+    settle_coverage(file, book, judged)
+    matches = Matcher(file, project, book, ids_of, source_turns, _anchors(existing)).matches()
     if not matches:
-        causes = [f"Line {line}: {why}" for line, why in sorted(file.problems.items())]
-        raise InputError(f"{file.name} has no usable row of labels. {' '.join(causes[:1])}".strip())
+        causes = [f"{skip.where.capitalize()}: {skip.reason}" for skip in file.skipped]
+        raise NoLabelsError(f"{file.name} has no usable row of labels. {' '.join(causes[:1])}".strip(), file.unknown)
     names = sorted({match.rated.rater for match in matches})
     check_rater_names(project, names)
-    refuse_unjudged(matches, judged)
     cautions = [] if codes or existing else overruling_cautions(project, actor, matches, judged)
     with transaction.atomic() if preview else nullcontext():
         sessions = _sessions(matches)
@@ -93,12 +116,13 @@ def import_labels(
             Project.objects.select_for_update(no_key=True).get(pk=project.pk)
             version = version or ensure_current_version(project=project)
             round = _imported_round(project, round_name) or _new_round(project, round_name, version)
-            round.code_keys = [code.key for code in book.labels if code.key in {*round.code_keys, *judged}]
-            round.save(update_fields=["code_keys"])
+            asked = {key for key in judged if book.unit_of(key) == "turn"}.union(*(each.covered for each in matches))
+            round.ask_about(book, asked.union(round.code_keys))
+            round.save(update_fields=["code_keys", "question_specs"])
             _add_instructions(round, storable(instructions).strip())
             raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
             new = _without_stored(round, matches, file)
-            _store(round, new, raters, _items(round, new, sessions), judged)
+            _store(round, new, raters, _items(round, new, sessions))
             if new:
                 summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
                 record(project=project, actor=actor, action="labels.imported", summary=summary)
@@ -116,10 +140,34 @@ def import_labels(
         unlocated_quotes=sum(1 for mark in marks if mark.quote and mark.quote_start is None),
         first_turn_marks=sum(book[mark.code_key].needs_earlier_turn for mark in on_first_turns),
         annotators=names,
-        skipped=[Skip(f"line {line}", reason, file.name) for line, reason in sorted(file.problems.items())],
+        skipped=file.skipped,
         cautions=cautions,
         is_preview=preview,
+        unknown_labels=dict(file.unknown.most_common()),
+        judged=[code.key for code in book.labels if code.key in asked],
     )
+
+
+def target_codebook(project: Project, round_name: str) -> Codebook:
+    """That of the imported round with this name, or else the one that a new round would get."""
+    existing = _imported_round(project, round_name.strip())
+    version = (existing and existing.version) or current_version(project)
+    return codebook_of(version) if version else builtin_codebook()
+
+
+def _anchors(round: Round | None) -> dict[int, int]:
+    """By conversation, the turn that holds its session's answers: the first, unless the session has grown since."""
+    if round is None:
+        return {}
+    anchors = {
+        pk: min(turns) for pk, turns in round.items.values_list("session__conversation", "session__turn_numbers")
+    }
+    if of_session := session_codes(round.questions):
+        rows = Rating.objects.filter(assignment__item__round=round)
+        for pk, number, covered in rows.values_list("turn__conversation", "turn__number", "covered_keys").iterator():
+            if of_session.intersection(covered):
+                anchors[pk] = number
+    return anchors
 
 
 def _imported_round(project: Project, name: str) -> Round | None:
@@ -143,23 +191,28 @@ def _add_instructions(round: Round, instructions: str) -> None:
 
 
 def _without_stored(round: Round, matches: list[Match], file: LabelFile) -> list[Match]:
+    """What each match adds. A stored rating may gain codes that it did not judge, but changes on none that it did."""
     locked = set(hold_round(round.pk).items.exclude(locked_at=None).values_list("session__conversation", flat=True))
-    stored: dict[tuple[int, str], set[str]] = defaultdict(set)
+    stored: dict[tuple[int, str], dict[str, bool]] = defaultdict(dict)
     rows = Rating.objects.filter(assignment__item__round=round)
-    for turn, rater, key in rows.values_list("turn", "assignment__rater__name", "marks__code_key"):
-        stored[turn, rater].update([key] if key else [])
+    for turn, rater, covered in rows.values_list("turn", "assignment__rater__name", "covered_keys"):
+        stored[turn, rater] = dict.fromkeys(covered, False)
+    for turn, rater, key in rows.filter(marks__code_key__gt="").values_list(
+        "turn", "assignment__rater__name", "marks__code_key"
+    ):
+        stored[turn, rater][key] = True
     new = []
     for match in matches:
-        whose, keys = (match.turn_id, match.rated.rater), {mark.code_key for mark in match.marks}
-        if whose in stored:
-            if stored[whose] != keys:
-                reason = "The round has other labels by this rater on this turn, and keeps them. Import as a new round."
-                file.skip(match.rated, reason)
-        elif match.conversation.pk in locked:
+        known, keys = stored[match.turn_id, match.rated.rater], {mark.code_key for mark in match.marks}
+        added = match.covered.difference(known)
+        if any(known[key] != (key in keys) for key in match.covered - added):
+            reason = "The round has other labels by this rater on this turn, and keeps them. Import as a new round."
+            file.skip(match.rated, reason)
+        elif added and match.conversation.pk in locked:
             file.skip(match.rated, "Adjudication has locked this conversation. Import as a new round.")
-        else:
-            stored[whose] = keys
-            new.append(match)
+        elif added:
+            known |= {key: key in keys for key in added}
+            new.append(replace(match, covered=added, marks=[mark for mark in match.marks if mark.code_key in added]))
     return new
 
 
@@ -168,7 +221,6 @@ def _store(
     matches: list[Match],
     raters: Mapping[str, Member],
     items: Mapping[int, RoundSession],
-    judged: list[str],
 ) -> None:
     now = timezone.now()
     for name in {match.rated.rater for match in matches}:
@@ -180,16 +232,18 @@ def _store(
         for item, rater in sorted(set(work) - set(done.values_list("item", "rater")))
     )
     assignments = {(item, rater): pk for item, rater, pk in done.values_list("item", "rater", "pk")}
-    ratings = Rating.objects.bulk_create(
-        (
-            Rating(assignment_id=assignments[whose], turn_id=match.turn_id, covered_keys=judged, note=match.note)
-            for whose, match in zip(work, matches, strict=True)
-        ),
-        batch_size=1000,
-    )
-    for rating, match in zip(ratings, matches, strict=True):
+    earlier = {(row.assignment_id, row.turn_id): row for row in Rating.objects.filter(assignment__in=done)}
+    ratings: dict[tuple[int, int], Rating] = {}
+    for whose, match in zip(work, matches, strict=True):
+        place = assignments[whose], match.turn_id
+        rating = ratings.get(place) or earlier.get(place) or Rating(assignment_id=place[0], turn_id=place[1])
+        rating.covered_keys = [key for key in round.code_keys if key in match.covered or key in rating.covered_keys]
+        rating.note = rating.note or match.note
+        ratings[place] = rating
         for mark in match.marks:
             mark.rating = rating
+    Rating.objects.bulk_update([row for row in ratings.values() if row.pk], ["covered_keys", "note"], batch_size=200)
+    Rating.objects.bulk_create([row for row in ratings.values() if not row.pk], batch_size=1000)
     Mark.objects.bulk_create((mark for match in matches for mark in match.marks), batch_size=1000)
     each = Assignment.objects.filter(item=OuterRef("pk")).values("item").annotate(raters=Count("pk")).values("raters")
     round.items.update(raters_wanted=Subquery(each))
@@ -198,7 +252,9 @@ def _store(
 def _sessions(matches: list[Match]) -> dict[int, Session]:
     """By conversation, the session of its labelled turns. Making them is slow and harmless, so it needs no lock."""
     return {
-        conversation.pk: session_for(conversation=conversation, turn_numbers=(match.rated.turn for match in group))
+        conversation.pk: session_for(
+            conversation=conversation, turn_numbers=(n for m in group for n in m.session_turns)
+        )
         for conversation, group in groupby(matches, key=lambda match: match.conversation)
     }
 

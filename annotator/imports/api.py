@@ -3,8 +3,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.imports.actions import import_labels
+from annotator.imports.actions import import_labels, target_codebook
 from annotator.imports.serializers import LabelImportSerializer, LabelUploadSerializer
+from annotator.imports.translation import read_label_map
 from workspace.models import Member
 from workspace.web.ids import chosen
 from workspace.web.rest import ProjectApi
@@ -18,6 +19,7 @@ class LabelImportApi(ProjectApi):
     def post(self, request: Request) -> Response:
         """Imports a table of labels as a submitted round. Sending it again stores nothing twice."""
         data = self.parse(LabelUploadSerializer)
+        book, table = target_codebook(self.project, data["round"]), data.get("map")
         done = import_labels(
             project=self.project,
             actor=self.member,
@@ -28,6 +30,7 @@ class LabelImportApi(ProjectApi):
             mapping=data.get("columns"),
             codes=data["codes"],
             ids_of=chosen(self.project.sources, data.get("source"), "source"),
-            preview=data["preview"],
+            label_map=table and read_label_map(table.read(), table.name, book),
+            **{name: data[name] for name in ("annotator", "source_turns", "blank", "preview")},
         )
         return self.show(done)

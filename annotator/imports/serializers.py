@@ -1,11 +1,12 @@
 from rest_framework import serializers
 
+from annotator.imports.table import Blank
 from workspace.models import Member
 from workspace.web.ids import id_field
 
 
 class LabelUploadSerializer(serializers.Serializer):
-    file = serializers.FileField(help_text="CSV, TSV or XLSX with conversation_id, turn, annotator and label.")
+    file = serializers.FileField(help_text="CSV, TSV, XLSX, JSON Lines or Label Studio's JSON.")
     round = serializers.CharField(max_length=100, help_text="A new round's name, or an imported round to add to.")
     kind = serializers.ChoiceField(Member.Kind.choices, default=Member.Kind.PERSON)
     instructions = serializers.CharField(
@@ -15,6 +16,10 @@ class LabelUploadSerializer(serializers.Serializer):
         child=serializers.CharField(max_length=100), default=list, help_text="The codes or categories that it judged."
     )
     source = id_field(required=False, help_text="The source whose ids it uses.")
+    annotator = serializers.CharField(default="", max_length=200, help_text="The rater of a file that names none.")
+    source_turns = serializers.BooleanField(default=False, help_text="Its turns have the numbers of their source.")
+    map = serializers.FileField(required=False, help_text="A table from its labels to ours, or to nothing.")
+    blank = serializers.ChoiceField(Blank.choices, default=Blank.REPORT, help_text="What a row with no label says.")
     preview = serializers.BooleanField(default=False, help_text="Reports what would happen, and stores nothing.")
     columns = serializers.DictField(
         child=serializers.CharField(allow_blank=True),
@@ -38,5 +43,7 @@ class LabelImportSerializer(serializers.Serializer):
     unlocated_quotes = serializers.IntegerField(help_text="Quotes that are not in their turn, stored without offsets.")
     first_turn_marks = serializers.IntegerField(help_text="Marks on turn 1 with a code that needs an earlier turn.")
     annotators = serializers.ListField(child=serializers.CharField())
+    judged = serializers.ListField(child=serializers.CharField(), help_text="The codes that the file judged.")
+    unknown_labels = serializers.DictField(child=serializers.IntegerField(), help_text="With how often each occurs.")
     skipped = SkippedLineSerializer(many=True)
     warnings = serializers.ListField(child=serializers.CharField())

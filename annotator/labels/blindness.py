@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from annotator.models import Assignment, Round, RoundRater, RoundSession
+from ingest.models import Conversation
 from smellsort.errors import RefusedError
 from workspace.models import Member, Project
 
@@ -60,6 +61,22 @@ def may_read(viewer: Viewer, round: Round) -> bool:
 def require_sight(viewer: Viewer, round: Round) -> None:
     if viewer and not may_read(viewer, round):
         raise RefusedError(f"The labels of “{round}” are hidden from you{hidden_until(viewer)}.")
+
+
+def has_yet_to_rate(member: Member, conversation: Conversation) -> bool:
+    """True if anything that others said of this chat could still sway the member's own rating of it."""
+    latest = conversation.replaced_by_id or conversation.pk
+    readings = Q(session__conversation=latest) | Q(session__conversation__replaced_by=latest)
+    return RoundSession.objects.filter(
+        readings, round__in=blind_rounds(member), locked_at=None, excluded_reason=""
+    ).exists()
+
+
+def hidden_notice(member: Member, rounds: QuerySet[Round]) -> str:
+    """A sentence on those of the rounds whose labels the member may not read, if there are any."""
+    hidden = rounds.exclude(pk__in=readable_rounds(member.project, member).values("pk"))
+    names = ", ".join(f"“{round}”" for round in hidden)
+    return names and f"The labels of {names} are hidden from you{hidden_until(member)}."
 
 
 def hidden_until(member: Member) -> str:

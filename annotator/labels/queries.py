@@ -106,3 +106,9 @@ def turn_state(item: RoundSession, number: int, viewer: Viewer) -> TurnState | N
 def visible_verdicts(project: Project, viewer: Viewer) -> QuerySet[Verdict]:
     """The standing verdicts of the viewer's readable rounds."""
     return Verdict.objects.filter(item__round__in=readable_rounds(project, viewer), withdrawn_at=None)
+
+
+def code_names(round: Round) -> dict[str, str]:
+    codes = round.version.codes.filter(key__in=round.code_keys) if round.version else ()
+    prefixes = {key: f"{question.name}: " for question in round.questions for key in question.codes}
+    return {code.key: prefixes.get(code.key, "") + code.name for code in codes}

@@ -1,3 +1,4 @@
+from annotator.models.notes import TurnNote
 from annotator.models.ratings import Assignment, Mark, Rating, Submission
 from annotator.models.rounds import Round, RoundRater, RoundSession, Suggestion
 from annotator.models.verdicts import TurnComment, Verdict
@@ -12,5 +13,6 @@ __all__ = [
     "Submission",
     "Suggestion",
     "TurnComment",
+    "TurnNote",
     "Verdict",
 ]

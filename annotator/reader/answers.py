@@ -64,7 +64,7 @@ def checked_answer(answer: Iterable[TurnAnswer], round: Round, turns: Mapping[in
         elif misplaced := session_codes(round.questions).intersection(codes):
             raise InputError(f"{min(misplaced)} is about the whole session. Give it on turn {min(turns)}, the first.")
         check_answers(round.questions, codes, f"turn {given.turn}", complete=False)
-        marks = dict.fromkeys(_checked_mark(mark, turns[given.turn], turns) for mark in given.marks)
+        marks = dict.fromkeys(checked_mark(mark, turns[given.turn], turns) for mark in given.marks)
         stored[given.turn] = {
             "turn": given.turn,
             "marks": [mark.as_json() for mark in marks if mark != MarkAnswer()],
@@ -87,7 +87,7 @@ def check_complete(answer: StoredAnswer, round: Round, turns: Mapping[int, Turn]
             raise InputError(f"A note on turn {turn['turn']} is empty. Say what went wrong, or remove it.")
 
 
-def _checked_mark(mark: MarkAnswer, turn: Turn, turns: Mapping[int, Turn]) -> MarkAnswer:
+def checked_mark(mark: MarkAnswer, turn: Turn, turns: Mapping[int, Turn]) -> MarkAnswer:
     if mark.earlier_turn is not None and not (mark.earlier_turn in turns and mark.earlier_turn < turn.number):
         raise InputError(f"Turn {mark.earlier_turn} does not come before turn {turn.number} in this session.")
     if mark.against_instructions and not turn.conversation.system.strip():

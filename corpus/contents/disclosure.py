@@ -74,6 +74,12 @@ class Disclosure:
             )
         return shown
 
+    @cached_property
+    def metadata_names(self) -> list[str]:
+        """Metadata is shown where the text is, so a name that only withheld conversations have is left out."""
+        groups = self.manifest.get("metadata", {})
+        return [name for name in groups if not all(self.withholds(self._terms(each)) for each in groups[name])]
+
     @property
     def provenance(self) -> dict[str, Any]:
         """The frozen parts of the methods report."""
@@ -105,7 +111,7 @@ class Disclosure:
             numbers = {number for session in record["sessions"] for number in session["turns"]}
             turns = conversation.session(numbers).turns
             stored = {turn.number: turn for turn in turns}
-            terms = strictest(self.manifest["sources"][at]["terms"] for at in record["sources"])
+            terms = self._terms(record["sources"])
             if self.withholds(terms):
                 hashes = {} if terms == WITHDRAWN else {turn.number: _text_hash(turn) for turn in turns}
                 empty = {turn.number: chat.Turn(turn.number, "", "") for turn in turns}
@@ -117,6 +123,9 @@ class Disclosure:
                 yield Shown(masker.record(record), split, system, masked, "", {}, stored, masker.text)
             else:
                 yield Shown(record, split, conversation.system, stored, "", {}, stored)
+
+    def _terms(self, sources: list[int]) -> str:
+        return strictest(self.manifest["sources"][at]["terms"] for at in sources)
 
     def _code(self, code: Code) -> Code:
         terms = self.manifest["example_terms"]

@@ -47,6 +47,8 @@ class Gathering:
         self._project_sources = Source.objects.filter(project=self.version.project_id).in_bulk()
         # Those of the conversations read so far, in the order in which they were met.
         self.sources: list[Source] = []
+        # By the name of each piece of metadata, the `sources` of the records that have it.
+        self.metadata: dict[str, set[tuple[int, ...]]] = defaultdict(set)
 
     def __len__(self) -> int:
         return len(self._items)
@@ -65,7 +67,7 @@ class Gathering:
             for turn in turn_states(round, self.viewer, items=items):
                 states = with_one_answer(carrier.carry(turn.states), self._questions)
                 readings[turn.item.session.conversation_id].append(Reading(round, carrier, turn, states))
-        conversations = Conversation.objects.prefetch_related("turns").in_bulk(list(readings))
+        conversations = Conversation.objects.prefetch_related("turns", "arrivals").in_bulk(list(readings))
         for _, pk in batch:
             if pk in readings:
                 yield Gathered(conversations[pk], self._record(conversations[pk], readings[pk]))
@@ -90,6 +92,10 @@ class Gathering:
             "turns": [turn for _, group in by_turn if (turn := join_turn(list(group), self.rule, self._questions))],
             "ratings": [rating for reading in readings for rating in rating_records(reading)],
         }
+        if conversation.metadata:
+            record["metadata"] = dict(sorted(conversation.metadata.items()))
+            for name in conversation.metadata:
+                self.metadata[name].add(tuple(record["sources"]))
         if self._newest_readings[conversation.key] != conversation.pk:
             rename(record, f"{conversation.original_key or conversation.key}~{conversation.text_hash[:8]}")
         return record
@@ -97,6 +103,9 @@ class Gathering:
     def _source_positions(self, conversation: Conversation, sessions: Iterable[SessionRecord]) -> list[int]:
         numbers = {number for session in sessions for number in session["turns"]}
         later = [turn.added_by_id for turn in conversation.turns.all() if turn.number in numbers]
+        bringers = sorted(arrival.source_id for arrival in conversation.arrivals.all())
+        kept = {pk: self._project_sources[pk].options.get("keep", ()) for pk in bringers}
+        later += [pk for pk, names in kept.items() if conversation.metadata.keys() & names]
         sources = [self._project_sources[pk] for pk in dict.fromkeys([conversation.source_id, *later]) if pk]
         self.sources += [source for source in sources if source not in self.sources]
         return [self.sources.index(source) for source in sources]

@@ -32,6 +32,8 @@ class Masker:
         return chat.Turn(turn.number, self.text(turn.prompt), self.text(turn.reply), steps)
 
     def record(self, record: Record) -> Record:
+        if "metadata" in record:
+            record["metadata"] = {name: self.remark(value) for name, value in record["metadata"].items()}
         for turn in record["turns"]:
             turn["verdict_reason"] = self.remark(turn["verdict_reason"])
             for mark in turn["evidence"]:

@@ -62,10 +62,11 @@ class Record(TypedDict):
     conversation_id: str
     model: str
     language: str
-    sources: list[int]  # Positions in the manifest: its own source, then any later export that added turns.
+    sources: list[int]  # Positions in the manifest: its own source, then any that added turns or metadata.
     sessions: list[SessionRecord]
     turns: list[TurnRecord]
     ratings: list[RatingRecord]
+    metadata: NotRequired[dict[str, str]]
 
 
 def codes_in(turn: TurnRecord, *states: State) -> list[str]:
@@ -92,7 +93,11 @@ def parse_record(text: str | bytes) -> Record:
 
 
 def erase_words(record: Record) -> Record:
-    """Takes out all that raters and experts wrote or selected, since any of it may quote the chat."""
+    """Takes out all that raters and experts wrote or selected, since any of it may quote the chat.
+
+    The metadata goes with the text.
+    """
+    record.pop("metadata", None)
     for mark in marks_of(record):
         mark["quote"] = mark["note"] = ""
     for turn in record["turns"]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from smellsort.codebook import Codebook
+from smellsort.codebook.questions import session_codes
 
 Kind = Literal["text", "integer", "number", "boolean", "texts"]
 
@@ -122,6 +123,7 @@ SESSIONS = (
     ),
     _WITHHELD,
 )
+_SESSION_LABELS = Column("session_labels", "texts", "The keys of the codes that describe the whole session.")
 _TURN_CODES_HEAD = (_CONVERSATION, _SESSION, _TURN, _SPLIT, *_PROVENANCE)
 
 
@@ -132,4 +134,19 @@ def code_column(key: str) -> str:
 
 def turn_code_columns(book: Codebook) -> tuple[Column, ...]:
     states = "present, absent, unresolved or not_assessed"
-    return (*_TURN_CODES_HEAD, *(Column(code_column(c.key), "text", f"{c.name}: {states}.") for c in book.labels))
+    notes = {"turn": "", "session": " It is about the session, and given on its first turn."}
+    codes = (
+        Column(code_column(c.key), "text", f"{c.name}: {states}.{notes[book.unit_of(c.key)]}") for c in book.labels
+    )
+    return (*_TURN_CODES_HEAD, *codes)
+
+
+def study_columns(book: Codebook, metadata_names: Iterable[str]) -> tuple[Column, ...]:
+    """What a turn's row gains from the codebook's questions, and from the conversations' metadata."""
+    answers = (
+        Column(f"answer:{question.key}", "text", f"{question.name}: {question.rule}. Empty where that is not settled.")
+        for question in book.questions
+        if question.is_exclusive
+    )
+    metadata = (Column(f"metadata:{name}", "text", "Kept from the conversation's source.") for name in metadata_names)
+    return (*([_SESSION_LABELS] if session_codes(book.questions) else []), *answers, *metadata)

@@ -7,6 +7,7 @@ from corpus.contents.disclosure import Disclosure, Shown
 from corpus.contents.records import MarkRecord, TurnRecord, codes_in, is_settled
 from corpus.files.columns import code_column
 from smellsort.codebook.lineage import State
+from smellsort.codebook.questions import session_codes
 from smellsort.course import actions
 
 Row = dict[str, Any]
@@ -17,20 +18,35 @@ def table_rows(disclosure: Disclosure, shown: Shown) -> Iterator[tuple[str, Row]
     """Each row with its table's name. A row may hold more than its table's columns."""
     record = shown.record
     rounds = {round["name"]: round for round in disclosure.manifest["rounds"]}
-    place = {"conversation_id": record["conversation_id"], "split": shown.split}
+    place: Row = {"conversation_id": record["conversation_id"], "split": shown.split}
     for rating in record["ratings"]:
         version = rounds[rating["round"]]["taxonomy_version"]
         yield "ratings", {**place, **rating, "marks": _marks(rating["marks"]), "taxonomy_version": version}
     if not shown.split:
         return
+    place |= {f"metadata:{name}": record.get("metadata", {}).get(name, "") for name in disclosure.metadata_names}
+    of_session = session_codes(disclosure.book.questions)
+    session_labels: dict[str, list[str]] = {session["id"]: [] for session in record["sessions"]}
+    for turn in record["turns"] if of_session else ():
+        session_labels[turn["session_id"]] += [key for key in codes_in(turn, State.PRESENT) if key in of_session]
     for session in record["sessions"]:
         context = {"system": shown.system, "turns": [_whole(shown, number) for number in session["turns"]]}
-        yield "sessions", {**place, **context, "session_id": session["id"], "text_withheld": shown.withheld}
+        answers = _answers(disclosure, [], session_labels[session["id"]])
+        yield "sessions", {**place, **context, **answers, "session_id": session["id"], "text_withheld": shown.withheld}
     for turn in record["turns"]:
         row = place | _turn_row(disclosure, shown, turn, rounds)
+        for name in ("labels", "agreed_labels", "not_assessed"):
+            row[name] = [key for key in row[name] if key not in of_session]
+        row |= _answers(disclosure, row["labels"], session_labels[turn["session_id"]])
         yield shown.split if is_settled(turn) else "unresolved", row
         states = {key: State.NOT_ASSESSED.value if s == State.REVIEW else s for key, s in turn["states"].items()}
         yield "turn_codes", row | {code_column(key): state for key, state in states.items()}
+
+
+def _answers(disclosure: Disclosure, labels: list[str], session_labels: list[str]) -> Row:
+    given = {each.key: each.answers([*labels, *session_labels]) for each in disclosure.book.questions}
+    answers = {f"answer:{key}": codes[0] if len(codes) == 1 else "" for key, codes in given.items()}
+    return answers | {"session_labels": session_labels}
 
 
 def _text(shown: Shown, number: int) -> Row:

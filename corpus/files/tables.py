@@ -59,12 +59,19 @@ def fit_a_workbook(tables: list[Table]) -> bool:
 
 def _tables(disclosure: Disclosure) -> list[Table]:
     by_code = columns.turn_code_columns(disclosure.book)
+    study = columns.study_columns(disclosure.book, disclosure.metadata_names)
+    of_turns = {f"answer:{question.key}" for question in disclosure.book.questions if question.unit == "turn"}
+    sessions = (*columns.SESSIONS, *(column for column in study if column.name not in of_turns))
+    unresolved = (*columns.UNRESOLVED, *study)
     return [
-        *(Table(split, "data", columns.TURNS, f"The settled turns of the {split} split.") for split in SPLITS),
+        *(
+            Table(split, "data", (*columns.TURNS, *study), f"The settled turns of the {split} split.")
+            for split in SPLITS
+        ),
         Table("turn_codes", "tables", by_code, "The state of every code on every turn. Train and evaluate on this."),
-        Table("unresolved", "tables", columns.UNRESOLVED, "Turns with a code that is not settled. None is clean."),
+        Table("unresolved", "tables", unresolved, "Turns with a code that is not settled. None is clean."),
         Table("ratings", "tables", columns.RATINGS, "Each rater's own labels, before any discussion."),
-        Table("sessions", "tables", columns.SESSIONS, "The whole session around each turn.", fits_a_sheet=False),
+        Table("sessions", "tables", sessions, "The whole session around each turn.", fits_a_sheet=False),
     ]
 
 

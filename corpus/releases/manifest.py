@@ -29,7 +29,9 @@ from workspace.models import Member
 def identity(gathering: Gathering, plan: Plan, options: Options, pseudonyms: dict[str, str]) -> dict[str, Any]:
     """With the records, this tells one release from another."""
     models = gathering.version.project.members.filter(kind=Member.Kind.MODEL, name__in=pseudonyms)
+    metadata = {name: sorted(sources) for name, sources in sorted(gathering.metadata.items())}
     return {
+        **({"metadata": metadata} if metadata else {}),
         "options": asdict(options),
         "taxonomy_version": gathering.version.number,
         "codebooks": [

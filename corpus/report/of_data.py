@@ -70,6 +70,7 @@ def _for_the_public(sample: Sample) -> Sample:
     shown.frame = frame_in_words(sample.project, Filters.of(listed), ())
     if shown.frame != sample.frame:
         shown.frame += ", narrowed further as the internal edition says"
+    shown.stratify_by = sample.stratify_by.partition(":")[0]
     shown.strata = [
         {"name": stratum["name"] if sample.stratify_by in PUBLIC_STRATA else f"stratum {number}"}
         | {"frame": stratum["frame"], "size": stratum["size"]}

@@ -1,20 +1,23 @@
 """The distribution table: what it may be made from, and what a reader must be told about it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from annotator.labels.blindness import Viewer
-from annotator.labels.queries import is_model_only
+from annotator.labels.queries import code_names, is_model_only
 from annotator.models import Round
 from detectors.models import Run
 from detectors.prevalence import units
 from detectors.prevalence.units import BY_TURN, GROUPINGS, Observations
 from detectors.runs.queries import totals
 from ingest.explore.filters import Filters, filtered_sessions
+from ingest.explore.metadata import PREFIX
 from ingest.models import Sample
+from smellsort.codebook.questions import session_codes
 from smellsort.detection.evaluation import fields_as_json
 from smellsort.detection.gold import family_of
 from smellsort.detection.prevalence import Prevalence, Units, distribution
@@ -23,6 +26,7 @@ from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
 
 MOST_GROUPS = 12
+_MAX_MONTHS = 36
 _OTHERS = "all others"
 
 
@@ -53,6 +57,9 @@ class Table:
     rows: list[Row]
     sessions: int
     warnings: list[str]
+    # What the cells were counted from: each session's turns, and its group before small ones are pooled.
+    observed: Observations
+    session_groups: Mapping[int, str]
 
     @property
     def is_corrected(self) -> bool:
@@ -61,6 +68,9 @@ class Table:
     @property
     def columns(self) -> list[str]:
         return ["All", *self.groups]
+
+    def column_of(self, group: str) -> str:
+        return group if group in self.groups else _OTHERS
 
     @property
     def compared_with(self) -> str:
@@ -71,7 +81,7 @@ class Table:
         run, round = self.question.run, self.question.round
         bases = {f"the detector {run}": run, f"the labels of “{round}”": round}
         basis = ", corrected by ".join(words for words, is_used in bases.items() if is_used)
-        by = GROUPINGS[self.question.by].lower()
+        by = GROUPINGS.get(self.question.by, "").lower() or self.question.by.removeprefix(PREFIX)
         caption = f"Share of {self.question.unit}s with each smell, by {by}, from {basis}, with 95% intervals."
         return caption + (" Some turns went unscored." if run and run.job and run.job.has_gaps else "")
 
@@ -105,6 +115,10 @@ def prevalence_table(question: Question, viewer: Viewer) -> Table:
         )
     observed = units.detected(run, codes) if run else {}
     labels = units.labelled(round, viewer, codes) if round else {}
+    of_session = session_codes(codebook_of(basis.version).questions) if basis.version else ()
+    for side in (observed, labels):
+        units.with_session_codes_spread(side, [at for at, key in enumerate(codes) if key in of_session])
+    by_turn = observed if run else labels
     if question.unit == "session":
         observed, labels = units.per_session(observed), units.per_session(labels)
     errors = None
@@ -116,7 +130,7 @@ def prevalence_table(question: Question, viewer: Viewer) -> Table:
         observed = labels
     if not observed:
         raise RefusedError("There is nothing to count yet: no session has been judged, or has all its ratings.")
-    by_session = units.session_groups(basis.project, question.by)
+    by_session = units.session_groups(basis.project, basis.project.sessions.all(), question.by)
     rows = units.as_units(observed, question.by, by_session, len(codes))
     groups = _groups(rows, question)
     sample = None if errors is None else _pooled(units.as_units(errors, question.by, by_session, len(codes)), groups)
@@ -128,6 +142,8 @@ def prevalence_table(question: Question, viewer: Viewer) -> Table:
         [Row(key, names[key], row) for key, row in zip(codes, cells, strict=True)],
         len(observed),
         warnings,
+        {pk: by_turn[pk] for pk in observed},
+        by_session,
     )
 
 
@@ -149,9 +165,7 @@ def _check(question: Question) -> None:
 def _code_names(question: Question) -> dict[str, str]:
     if question.run:
         return {code["key"]: code["name"] for code in question.run.profile["codes"]}
-    round = question.round
-    labels = codebook_of(round.version).labels if round and round.version else ()
-    return {code.key: code.name for code in labels if round and code.key in round.code_keys}
+    return code_names(question.round) if question.round else {}
 
 
 def _label_warnings(round: Round) -> list[str]:
@@ -195,6 +209,9 @@ def _groups(rows: Units, question: Question) -> list[str]:
     sizes = Counter(rows.groups.tolist())
     if question.by in (BY_TURN, "turns"):
         return sorted(sizes)
+    if question.by == "month":
+        # The latest months keep their own columns, in their order.
+        return sorted(sizes) if len(sizes) <= _MAX_MONTHS else [_OTHERS, *sorted(sizes)[1 - _MAX_MONTHS :]]
     largest = sorted(sizes, key=lambda name: (-sizes[name], name))
     return largest if len(largest) <= MOST_GROUPS else [*largest[: MOST_GROUPS - 1], _OTHERS]
 

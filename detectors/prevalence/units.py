@@ -1,11 +1,12 @@
 """A round's labels or a run's findings as the rows that prevalence is estimated from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import QuerySet
 
 from annotator.adjudication.queue import finished_items
 from annotator.labels.blindness import Viewer
@@ -13,8 +14,9 @@ from annotator.labels.queries import turn_states
 from annotator.models import Round
 from detectors.models import Run
 from detectors.runs.queries import covered_codes
-from ingest.models import Sample
-from ingest.samples.frames import STRATA, UNKNOWN
+from ingest.explore.metadata import PREFIX, metadata_names
+from ingest.models import Sample, Session
+from ingest.samples.frames import stratifier_for
 from smellsort.codebook.lineage import State
 from smellsort.detection.prevalence import Units
 from smellsort.intervals import Floats
@@ -27,10 +29,15 @@ GROUPINGS = {
     "programming_language": "Programming language",
     "language": "Human language",
     "turns": "Session length",
+    "month": "Month",
     BY_TURN: "Turn number in the session",
 }
 _LAST_TURN_SHOWN = 8
 _VALUES = {State.PRESENT: 1.0, State.ABSENT: 0.0}
+
+
+def groupings(project: Project) -> dict[str, str]:
+    return GROUPINGS | {PREFIX + name: name for name in metadata_names(project)}
 
 
 class Observed(NamedTuple):
@@ -81,22 +88,29 @@ def detected(run: Run, codes: Sequence[str]) -> Observations:
     return observations
 
 
+def with_session_codes_spread(observations: Observations, columns: Collection[int]) -> Observations:
+    """A session's answer is stored on one of its turns, and holds for all of them."""
+    for each in observations.values():
+        for column in columns:
+            each.values[:, column] = np.fmax.reduce(each.values[:, column])
+    return observations
+
+
 def per_session(observations: Observations) -> Observations:
     """A session has a smell if any turn has. One with an unjudged turn is left out even so, or the yeses would gain."""
     return {pk: each._replace(values=each.values.max(axis=0, keepdims=True)) for pk, each in observations.items()}
 
 
-def session_groups(project: Project, by: str) -> dict[int, str]:
+def session_groups(project: Project, sessions: QuerySet[Session], by: str) -> dict[int, str]:
     if by == BY_TURN:
         return {}
-    stratifier = STRATA[by]
-    rows = project.sessions.values_list("pk", stratifier.field).iterator(5000)
-    return {pk: stratifier.name(value) if value else UNKNOWN for pk, value in rows}
+    stratifier = stratifier_for(project, by)
+    return {pk: stratifier.stratum(value) for pk, value in sessions.values_list("pk", stratifier.field).iterator(5000)}
 
 
 def as_units(observations: Observations, by: str, groups: Mapping[int, str], width: int) -> Units:
     lengths = [len(each.values) for each in observations.values()]
-    names = _turn_names(lengths) if by == BY_TURN else np.repeat([groups[pk] for pk in observations], lengths)
+    names = turn_names(lengths) if by == BY_TURN else np.repeat([groups[pk] for pk in observations], lengths)
     return Units(
         np.repeat(np.array([each.conversation for each in observations.values()], dtype=np.intp), lengths),
         np.array(list(names), dtype=str),
@@ -105,7 +119,7 @@ def as_units(observations: Observations, by: str, groups: Mapping[int, str], wid
     )
 
 
-def _turn_names(lengths: Iterable[int]) -> Iterator[str]:
+def turn_names(lengths: Iterable[int]) -> Iterator[str]:
     for length in lengths:
         for place in range(1, length + 1):
             yield f"turn {place}" if place < _LAST_TURN_SHOWN else f"turn {_LAST_TURN_SHOWN} or later"

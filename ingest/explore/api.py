@@ -1,17 +1,15 @@
 from dataclasses import replace
 
 from django.db.models import QuerySet
-from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from ingest.explore.annotations import Annotation, annotations_of, code_filter
 from ingest.explore.census import census_of
-from ingest.explore.dumps import DUMPS, dump_download
 from ingest.explore.file_history import FileHistorySerializer, FileQuerySerializer, file_history
 from ingest.explore.filters import Filters, filtered_conversations
 from ingest.explore.forms import MAX_NUMBER
@@ -37,6 +35,35 @@ class ConversationFiltersSerializer(serializers.Serializer):
     has_edit = serializers.BooleanField(default=False)
     has_failure = serializers.BooleanField(default=False)
     has_rejection = serializers.BooleanField(default=False)
+    where = serializers.ListField(
+        child=serializers.CharField(), required=False, max_length=100, help_text="Metadata, as NAME=VALUE."
+    )
+
+
+class ConversationQuerySerializer(ConversationFiltersSerializer):
+    code = serializers.CharField(default="", allow_blank=True, help_text="A key of the current taxonomy.")
+
+
+class AnnotationSerializer(serializers.Serializer):
+    turn = serializers.IntegerField()
+    kind = serializers.CharField(help_text="label, note or finding.")
+    code = serializers.CharField()
+    title = serializers.CharField()
+    origin = serializers.CharField()
+    status = serializers.CharField()
+    remarks = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField()), help_text="Who wrote what."
+    )
+    quotes = serializers.SerializerMethodField()
+    note_id = serializers.IntegerField(allow_null=True)
+
+    def get_quotes(self, annotation: Annotation) -> list[str]:
+        return [each.quote for each in annotation.evidence if each.quote]
+
+
+class AnnotationsSerializer(serializers.Serializer):
+    items = AnnotationSerializer(many=True)
+    hidden = serializers.ListField(child=serializers.CharField())
 
 
 class ConversationSerializer(serializers.ModelSerializer):
@@ -71,6 +98,7 @@ class FacetsSerializer(serializers.Serializer):
     languages = serializers.DictField(child=serializers.IntegerField())
     programming_languages = serializers.DictField(child=serializers.IntegerField())
     tools = serializers.DictField(child=serializers.IntegerField())
+    metadata = serializers.DictField(child=serializers.DictField(child=serializers.IntegerField()))
     share_indexed = serializers.FloatField()
 
 
@@ -78,14 +106,15 @@ class ExploreApi(ProjectApi):
     read_role = Role.EXPERT
 
 
-@extend_schema(parameters=[ConversationFiltersSerializer])
+@extend_schema(parameters=[ConversationQuerySerializer])
 class ConversationList(ExploreApi, ListAPIView):
     """The conversations that pass the filters. A search is refused while the index is incomplete."""
 
     serializer_class = ConversationSerializer
 
     def get_queryset(self) -> QuerySet[Conversation]:
-        filters = Filters.of(self.parse(ConversationFiltersSerializer))
+        query = self.parse(ConversationQuerySerializer)
+        filters = replace(Filters.of(query), within=code_filter(self.member, query["code"]).conversations)
         if filters.needs_index and census_of(self.project).share_indexed < 1:
             raise RefusedError(f"Job {indexing_job(project=self.project).pk} is still building the search index.")
         found = filtered_conversations(self.project, filters).defer("system")
@@ -113,6 +142,14 @@ class ConversationFiles(ExploreApi):
         return self.show(file_history(turns, **self.parse(FileQuerySerializer)))
 
 
+class ConversationAnnotations(ExploreApi):
+    serializer_class = AnnotationsSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        """The labels, notes and findings on the conversation's turns that you may see."""
+        return self.show(annotations_of(self.member, get_object_or_404(self.project.conversations, pk=pk)))
+
+
 class Facets(ExploreApi):
     serializer_class = FacetsSerializer
 
@@ -121,7 +158,7 @@ class Facets(ExploreApi):
         census = census_of(self.project)
         tallies = {f"{field}s": census.tally(field) for field in ("source", "model", "language")}
         more = {"programming_languages": census.programming_languages, "share_indexed": census.share_indexed}
-        return self.show({**tallies, **more, "tools": census.tools})
+        return self.show({**tallies, **more, "tools": census.tools, "metadata": census.metadata})
 
 
 class Funnel(ExploreApi):
@@ -131,13 +168,3 @@ class Funnel(ExploreApi):
     def get(self, request: Request) -> Response:
         """Every count from the records read to the sessions sampled."""
         return Response(FunnelStepSerializer(funnel(self.project), many=True).data)
-
-
-class Dump(ExploreApi):
-    @extend_schema(
-        parameters=[OpenApiParameter("what", str, OpenApiParameter.PATH, enum=list(DUMPS))],
-        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
-    )
-    def get(self, request: Request, what: str) -> HttpResponseBase:
-        """The JSON Lines that `smellsort dump` prints."""
-        return dump_download(self.project, what)

@@ -9,6 +9,7 @@ from django.db.models import Count, F, Max, QuerySet
 
 from ingest.explore.filters import Filters
 from ingest.explore.index import index_of
+from ingest.explore.metadata import commonest_values, metadata_names
 from ingest.models import Arrival, Conversation, Split, StepFact
 from workspace.models import Event, Project
 
@@ -39,6 +40,7 @@ class Census:
     simulated_multi_turn_sessions: int
     programming_languages: Counter[str]
     tools: Counter[str]
+    metadata: dict[str, Counter[str]]  # By name, the commonest values.
     brought_again: Counter[str]  # By source, the conversations that an earlier source brought first.
 
     def count(self, filters: Filters) -> int:
@@ -99,9 +101,10 @@ def _cache_key(project: Project) -> str:
 
 
 def _take(project: Project, key: str) -> Census:
-    sources = dict(project.sources.values_list("pk", "withdrawn_at"))
-    withdrawn = {pk for pk, at in sources.items() if at}
-    simulated = set(project.sources.filter(is_simulated=True).values_list("pk", flat=True))
+    rows = list(project.sources.values_list("pk", "withdrawn_at", "is_simulated", named=True))
+    sources = [row.pk for row in rows]
+    withdrawn = {row.pk for row in rows if row.withdrawn_at}
+    simulated = {row.pk for row in rows if row.is_simulated}
     # By source and not by project, so that the database reads nothing but the index made for this.
     cells = _cells(Conversation.objects.filter(source__in=sources))
     cells -= _cells(Conversation.objects.filter(pk__in=_earlier_readings(), source__in=sources))
@@ -129,6 +132,7 @@ def _take(project: Project, key: str) -> Census:
         simulated_multi_turn_sessions=sessions.filter(turn_count__gt=1, conversation__source__in=simulated).count(),
         programming_languages=languages,
         tools=Counter(dict(tools.values_list("value").annotate(n=Count("*")))),
+        metadata={name: values for name in metadata_names(project) if (values := commonest_values(project, name))},
         brought_again=Counter({str(pk): count for pk, count in again.values_list("source").annotate(n=Count("*"))}),
     )
 

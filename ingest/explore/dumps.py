@@ -2,20 +2,18 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
 from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast, Collate
-from django.http import Http404, HttpResponseBase
 
 from ingest.models import Conversation, Turn
 from smellsort import chat
 from smellsort.readers.formats.openai import as_record
 from workspace.models import Project
-from workspace.web.downloads import download
 
 _BATCH = 200
 
@@ -32,7 +30,7 @@ def conversation_lines(project: Project) -> Iterator[bytes]:
         fields = ("pk", "key", "model", "system", "language", "started_at", "opens_with_reply", "metadata")
         heads = Conversation.objects.filter(pk__in=ids).values_list(*fields)
         chats = {pk: chat.Conversation(key, tuple(turns[pk]), *rest) for pk, key, *rest in heads}
-        yield b"".join(_line(as_record(chats[pk])) for pk in ids if pk in chats)
+        yield b"".join(json_line(as_record(chats[pk])) for pk in ids if pk in chats)
 
 
 def session_lines(project: Project) -> Iterator[bytes]:
@@ -45,19 +43,7 @@ def session_lines(project: Project) -> Iterator[bytes]:
                 "pk", "key", "conversation__key", "turn_numbers", "programming_languages"
             )
         }
-        yield b"".join(_line(records[pk]) for pk in ids if pk in records)
-
-
-DUMPS: dict[str, Callable[[Project], Iterator[bytes]]] = {
-    "conversations": conversation_lines,
-    "sessions": session_lines,
-}
-
-
-def dump_download(project: Project, what: str) -> HttpResponseBase:
-    if what not in DUMPS:
-        raise Http404
-    return download(DUMPS[what](project), f"{project.slug}-{what}.jsonl")
+        yield b"".join(json_line(records[pk]) for pk in ids if pk in records)
 
 
 def _in_key_order(rows: QuerySet[Any]) -> Iterator[list[int]]:
@@ -67,7 +53,7 @@ def _in_key_order(rows: QuerySet[Any]) -> Iterator[list[int]]:
         yield ids[start : start + _BATCH].tolist()
 
 
-def _line(record: dict[str, Any]) -> bytes:
+def json_line(record: dict[str, Any]) -> bytes:
     line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
     if not line.isascii():  # Some readers of lines take these three for line ends.
         for character in "\x85\u2028\u2029":

@@ -1,17 +1,21 @@
-"""Narrowing a project's conversations or coding sessions by search, source, model, languages, turns and steps."""
+"""Narrowing conversations or coding sessions by search, source, model, languages, turns, steps and metadata."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
+from django.db.models.lookups import In
 
 from ingest.explore.index import Window, index_of
+from ingest.explore.metadata import MetadataValue
 from ingest.explore.terms import parse_query
 from ingest.models import Conversation, Session, StepFact, Turn
 from ingest.withdrawn import sessions_extended_by, withdrawn_sources
+from smellsort.errors import InputError
 from workspace.models import Project
 
 HAS = ("edit", "failure", "rejection")
@@ -34,6 +38,22 @@ class Filters:
     has_edit: bool = False
     has_failure: bool = False
     has_rejection: bool = False
+    where: Sequence[str] = ()  # Metadata, as `NAME=VALUE`. Of several values for one name, any will do.
+    within: Collection[int] | None = None  # The primary keys of the only conversations that may pass.
+
+    @property
+    def metadata(self) -> dict[str, list[str]]:
+        wanted: dict[str, list[str]] = {}
+        for name, sign, value in (pair.partition("=") for pair in self.where):
+            if not sign:
+                raise InputError(f"Write a filter on metadata as NAME=VALUE, and not as “{name[:80]}”.")
+            wanted.setdefault(name.strip(), []).append(value.strip())
+        return wanted
+
+    @property
+    def is_beyond_census(self) -> bool:
+        """Whether it asks something of a conversation that the census does not count by."""
+        return self.needs_index or bool(self.where) or self.within is not None
 
     @property
     def step_facts(self) -> list[Q]:
@@ -53,11 +73,11 @@ class Filters:
         return cls(**{field.name: values[field.name] for field in fields(cls) if _is_set(values.get(field.name))})
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if _is_set(value)}
+        return {name: value for name, value in vars(self).items() if _is_set(value) and name != "within"}
 
 
 def _is_set(value: object) -> bool:
-    return value is not None and value is not False and value != ""
+    return value is not None and value is not False and value not in ("", [], ())
 
 
 def filtered_conversations(
@@ -86,7 +106,7 @@ def filtered_sessions(project: Project, filters: Filters) -> QuerySet[Session]:
     if left_out := list(project.sources.filter(unwanted).values_list("pk", flat=True)):
         sessions = sessions.exclude(conversation__source__in=left_out)
         sessions = sessions.exclude(pk__in=sessions_extended_by(withdrawn_sources(project.pk)))
-    if filters.needs_index or filters.source is not None or filters.model or filters.language or filters.simulated:
+    if filters.is_beyond_census or filters.source is not None or filters.model or filters.language or filters.simulated:
         sessions = sessions.filter(conversation__in=_by_conversation(project, filters, None))
     return sessions.filter(_uses(filters.programming_language)) if filters.programming_language else sessions
 
@@ -98,6 +118,11 @@ def _by_conversation(project: Project, filters: Filters, window: Window | None) 
         found = found.brought_by(filters.source)
     for fact in filters.step_facts:
         found = found.filter(pk__in=StepFact.objects.filter(fact, project=project).values("conversation"))
+    for name, values in filters.metadata.items():
+        found = found.filter(In(MetadataValue(name), values))
+    if filters.within is not None:
+        # Whole numbers are safe to write out, and SQLite takes only so many parameters.
+        found = found.filter(pk__in=RawSQL(", ".join(f"{pk:d}" for pk in filters.within) or "NULL", []))
     if filters.simulated:
         found = found.filter(source__is_simulated=True)
     terms = parse_query(filters.query)

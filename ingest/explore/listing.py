@@ -38,7 +38,7 @@ def matches(project: Project, census: Census, filters: Filters, window: Window) 
     """The conversations that pass, or at least as many of them as the window asks for."""
     is_rare = census.programming_languages[filters.programming_language] * 100 < census.conversations
     within = partial(filtered_conversations, project, filters, is_language_rare=is_rare)
-    if not filters.query or set(filters.as_json()) == {"query"}:
+    if not filters.query or filters == Filters(query=filters.query):
         return within(window=window)
     # Other filters thin the search's matches out, so a wider window is tried before all of them.
     wide = within(window=window._replace(limit=window.limit * _WIDER))
@@ -47,7 +47,7 @@ def matches(project: Project, census: Census, filters: Filters, window: Window) 
 
 def match_count(project: Project, census: Census, filters: Filters) -> tuple[int, bool]:
     """How many conversations pass, and whether that is exact. Counting all of a common word's would be slow."""
-    if not (filters.needs_index or filters.programming_language or census.brought_again[str(filters.source)]):
+    if not (filters.is_beyond_census or filters.programming_language or census.brought_again[str(filters.source)]):
         return census.count(filters), True
     count = matches(project, census, filters, Window(COUNT_UP_TO + 1)).values("pk")[: COUNT_UP_TO + 1].count()
     return min(count, COUNT_UP_TO), count <= COUNT_UP_TO

@@ -1,11 +1,13 @@
+from collections import defaultdict
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from ingest.explore.annotations import annotations_of, code_filter
 from ingest.explore.census import census_of
-from ingest.explore.dumps import dump_download
+from ingest.explore.filters import Filters
 from ingest.explore.forms import FilterForm
 from ingest.explore.index import Window
 from ingest.explore.indexing import indexing_job
@@ -24,7 +26,9 @@ TURNS_A_PAGE = 200
 def conversation_list(request: HttpRequest, member: Member) -> HttpResponse:
     project, census = member.project, census_of(member.project)
     form = FilterForm(request.GET, project, census)
-    filters = form.filters()
+    by_code = code_filter(member, request.GET.get("code", ""))
+    form.offer_codes(by_code.choices)
+    filters = replace(form.filters(), within=by_code.conversations)
     found = matches(project, census, filters, _window(request)).defer("system").prefetch_related("source")
     page = page_of(request, found, size=PAGE_SIZE)
     if filters.query and not page.rows and (named := project.conversations.named(filters.query)):
@@ -39,8 +43,10 @@ def conversation_list(request: HttpRequest, member: Member) -> HttpResponse:
         "count": count,
         "is_exact": is_exact,
         "census": census,
+        "by_code": by_code,
+        "is_filtered": filters != Filters(),
         "index_job": indexing_job(project=project) if filters.needs_index and census.share_indexed < 1 else None,
-        "sample_query": urlencode(replace(filters, min_turns=filters.min_turns or 2).as_json()),
+        "sample_query": urlencode(replace(filters, min_turns=filters.min_turns or 2).as_json(), doseq=True),
     }
     return render(request, "ingest/explore/list.html", context)
 
@@ -57,7 +63,17 @@ def conversation_detail(request: HttpRequest, member: Member, pk: int) -> HttpRe
     sessions = sorted(conversation.sessions.filter(is_current=True), key=lambda session: session.turn_numbers)
     badges = {number: f"Session {n}" for n, session in enumerate(sessions, 1) for number in session.turn_numbers}
     page = page_of(request, conversation.turns.all(), size=TURNS_A_PAGE)
+    annotations, by_turn = annotations_of(member, conversation), defaultdict(list)
+    for item in annotations.items:
+        by_turn[item.turn].append(item)
+
+    def quotes(turn: Turn) -> list[object]:
+        evidence = (each for item in by_turn[turn.number] for each in item.evidence)
+        return [*_marked(turn, request.GET.get("query", "")), *evidence]
+
     context = {
+        "hidden": annotations.hidden,
+        "decks": member.project.decks.order_by("-pk"),
         "conversation": conversation,
         "metadata": sorted(conversation.metadata.items()),
         "split": Split.objects.filter(conversation=conversation).first(),
@@ -65,9 +81,7 @@ def conversation_detail(request: HttpRequest, member: Member, pk: int) -> HttpRe
         "page": page,
         "erased_from": conversation.turns.filter(added_by__withdrawn_at__isnull=False).values("number").first(),
         "has_steps": any(turn.steps for turn in page.rows),
-        "turns": [
-            (turn, badges.get(turn.number, ""), _marked(turn, request.GET.get("query", ""))) for turn in page.rows
-        ],
+        "turns": [(turn, badges.get(turn.number, ""), quotes(turn), by_turn[turn.number]) for turn in page.rows],
     }
     return render(request, "ingest/explore/conversation.html", context)
 
@@ -79,8 +93,3 @@ def _marked(turn: Turn, query: str) -> list[str]:
         if pattern
         else []
     )
-
-
-@project_page(get=Role.EXPERT)
-def dump(request: HttpRequest, member: Member, what: str) -> HttpResponseBase:
-    return dump_download(member.project, what)

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.db import models
 
 from ingest.models.sources import Source
@@ -12,6 +14,14 @@ class ConversationQuerySet(models.QuerySet["Conversation"]):
 
     def named(self, key: str) -> "Conversation | None":
         return self.latest_readings().filter(key=key).first()
+
+    def with_ids(self, ids: Collection[str]) -> "dict[str, list[Conversation]]":
+        """By id, the chats that have it or that came with it and were renamed."""
+        found: dict[str, list[Conversation]] = {}
+        for name in ("key", "original_key"):
+            for row in self.latest_readings().filter(**{f"{name}__in": ids}).order_by("pk"):
+                found.setdefault(getattr(row, name), []).append(row)
+        return found
 
     def brought_by(self, source_id: int) -> "ConversationQuerySet":
         """Those that the source brought, whether first or again."""
@@ -37,6 +47,7 @@ class Conversation(models.Model):
     text_hash = models.CharField(max_length=64)
     opening_hash = models.CharField(max_length=16, blank=True, default="", help_text="Empty if release 1 stored it.")
     metadata = models.JSONField(default=dict, blank=True)
+    source_turns = models.JSONField(default=dict, blank=True, help_text="By a table's own order numbers, the turns.")
     replaced_by = models.ForeignKey(
         "self",
         models.CASCADE,

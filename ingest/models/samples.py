@@ -16,7 +16,7 @@ class Sample(models.Model):
     filters = models.JSONField(default=dict, blank=True, help_text="What narrowed the coding sessions to the frame.")
     frame = models.TextField(blank=True, help_text="The frame in words.")
     formula = models.TextField(blank=True, help_text="The calculation of its size; empty if someone chose the size.")
-    stratify_by = models.CharField(max_length=30, blank=True)
+    stratify_by = models.CharField(max_length=120, blank=True)
     strata = models.JSONField(default=list, blank=True, help_text="The name, frame and size of each stratum.")
     reserves = models.JSONField(default=list, blank=True, help_text="The session id and stratum of the next draws.")
     created_at = models.DateTimeField(auto_now_add=True)

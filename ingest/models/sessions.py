@@ -49,6 +49,7 @@ class Split(models.Model):
     class Method(models.TextChoices):
         LOCAL = "local", "the local method"
         LLM = "llm", "a model"
+        WHOLE = "whole", "keeping it whole"
         PERSON = "person", "a person"
         SIMULATED = "simulated", "the simulation"
 

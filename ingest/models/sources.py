@@ -32,8 +32,15 @@ class Source(models.Model):
     renamed = models.PositiveIntegerField(default=0, help_text="Imported as `<id>~<hash>`: another chat had the id.")
     left_out = models.JSONField(default=dict, blank=True, help_text="Counts of what the readers left out, by kind.")
 
+    metadata_names = models.JSONField(default=list, blank=True, help_text="Those that its chats came with.")
+
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def names_not_found(self) -> list[str]:
+        """Those that were to be kept, but that no chat had a value for."""
+        return [name for name in self.options.get("keep", ()) if name not in self.metadata_names]
 
     @property
     def records_read(self) -> int:

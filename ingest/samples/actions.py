@@ -6,6 +6,7 @@ from django.db.models import RestrictedError
 
 from ingest.explore.census import census_of
 from ingest.explore.filters import Filters
+from ingest.explore.metadata import checked_metadata_name
 from ingest.models import Sample, SampledSession
 from ingest.samples.frames import frame_in_words, frame_of
 from smellsort import sampling
@@ -35,13 +36,18 @@ def draw_sample(
     confidence: float = 0.95,
     margin: float = 0.05,
 ) -> Sample:
-    """Without a size, Cochran's formula gives it. Drawing the very same sample again returns the one that exists."""
+    """Without a size, Cochran's formula gives it. Drawing the very same sample again returns the one that exists.
+
+    Filters that list their conversations make a sample that is not random, and by default has all their sessions.
+    """
     sample = Sample(project=project, name=checked_name(name, "sample"), seed=seed, stratify_by=stratify_by)
     SEED.checked(seed)
     if size is not None and size < 1:
         raise InputError("A sample needs a size of at least 1.")
     if filters.needs_index and census_of(project, fresh=True).share_indexed < 1:
         raise RefusedError("The search index is still being built, so the frame would be incomplete. Wait for it.")
+    for metadata_name in filters.metadata:
+        checked_metadata_name(project, metadata_name)
     frame = frame_of(project, filters, leave_out, stratify_by)
     sample.frame = frame_in_words(project, filters, leave_out)
     if not frame:
@@ -49,6 +55,8 @@ def draw_sample(
             _FILTER_HINT if project.sessions.filter(is_current=True).exists() else "Import chats and split them first."
         )
         raise RefusedError(f"There is nothing to draw from (“{sample.frame}”). {hint}")
+    sample.is_random = filters.within is None
+    size = size if sample.is_random else size or len(frame)
     sample.frame_size, sample.size = len(frame), size or sampling.cochran_size(len(frame), confidence, margin)
     sample.formula = "" if size else sampling.cochran_formula(len(frame), confidence, margin)
     sample.filters = filters.as_json() | ({"leave_out": [earlier.pk for earlier in leave_out]} if leave_out else {})
@@ -95,7 +103,7 @@ def _save(sample: Sample, drawn: list[sampling.Drawn], actor: Member | None) -> 
                     session_id=pks[one.id],
                     position=position,
                     stratum=one.stratum,
-                    inclusion_probability=one.probability,
+                    inclusion_probability=one.probability if sample.is_random else None,
                 )
                 for position, one in enumerate(drawn, 1)
             ]

@@ -12,6 +12,7 @@ from ingest.explore.forms import MAX_NUMBER
 from ingest.models import Sample, SampledSession
 from ingest.samples import actions
 from ingest.samples.frames import STRATA
+from ingest.samples.listed import narrowed
 from ingest.samples.queries import samples
 from smellsort.ranges import SEED
 from workspace.models import Role
@@ -30,14 +31,26 @@ class SampleSerializer(serializers.ModelSerializer):
         read_only_fields = fields
 
 
+class DrawnSampleSerializer(SampleSerializer):
+    skipped = serializers.ListField(child=serializers.CharField(), help_text="Why listed ids gave no session.")
+
+    class Meta(SampleSerializer.Meta):
+        fields = [*SampleSerializer.Meta.fields, "skipped"]
+
+
 class SampleDrawSerializer(ConversationFiltersSerializer):
     name = serializers.CharField(max_length=100)
     size = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER)
     seed = serializers.IntegerField(default=1, **SEED.bounds)
     confidence = serializers.FloatField(default=0.95, min_value=0.5, max_value=0.9999)
     margin = serializers.FloatField(default=0.05, min_value=0.001, max_value=0.5)
-    min_turns = serializers.IntegerField(default=2, min_value=1, max_value=MAX_NUMBER)
-    stratify_by = serializers.ChoiceField(list(STRATA), required=False)
+    min_turns = serializers.IntegerField(
+        required=False, min_value=1, max_value=MAX_NUMBER, help_text="2, or with `ids` 1."
+    )
+    ids = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="The sessions of these conversations: not random."
+    )
+    stratify_by = serializers.CharField(required=False, help_text=f"{', '.join(STRATA)} or metadata:NAME.")
     equal_strata = serializers.BooleanField(default=False)
     leave_out = serializers.ListField(
         child=serializers.CharField(max_length=100), default=list, max_length=100, help_text="Names of earlier samples."
@@ -65,16 +78,16 @@ class SampleList(SampleApi, ListAPIView):
 
     write_role = Role.EXPERT
 
-    @extend_schema(request=SampleDrawSerializer, responses={201: SampleSerializer})
+    @extend_schema(request=SampleDrawSerializer, responses={201: DrawnSampleSerializer})
     def post(self, request: Request) -> Response:
         """Draws a sample. Without a size, Cochran's formula gives it."""
         given = self.parse(SampleDrawSerializer)
-        filters = Filters.of(given)
-        chosen(self.project.sources, filters.source, "source")
+        chosen(self.project.sources, given.get("source"), "source")
+        filters, skipped = narrowed(self.project, Filters.of(given), given.pop("ids", None))
         given = {key: value for key, value in given.items() if not hasattr(filters, key)}
         given["leave_out"] = [named(self.project.samples, name, "sample") for name in given["leave_out"]]
         sample = actions.draw_sample(project=self.project, actor=self.member, filters=filters, **given)
-        return self.show(sample, status.HTTP_201_CREATED)
+        return Response({**SampleSerializer(sample).data, "skipped": skipped}, status.HTTP_201_CREATED)
 
 
 class SampleDetail(SampleApi, RetrieveAPIView):

@@ -2,10 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from datetime import UTC
 from typing import Any, NamedTuple
 
+from django.db.models import Expression
+
 from ingest.explore.filters import Filters, filtered_sessions
+from ingest.explore.metadata import PREFIX, MetadataValue, checked_metadata_name, metadata_names
 from ingest.models import Sample, SampledSession
+from smellsort.errors import InputError
 from smellsort.plurals import counted
 from workspace.models import Project
 
@@ -14,8 +19,11 @@ UNKNOWN = "unknown"
 
 class Stratifier(NamedTuple):
     label: str
-    field: str
+    field: str | Expression
     name: Callable[[Any], str] = str
+
+    def stratum(self, value: Any) -> str:
+        return self.name(value) if value else UNKNOWN
 
 
 def _length_band(turns: int) -> str:
@@ -28,7 +36,25 @@ STRATA = {
     "language": Stratifier("language", "conversation__language"),
     "programming_language": Stratifier("main programming language", "programming_languages", lambda names: names[0]),
     "turns": Stratifier("number of turns", "turn_count", _length_band),
+    "month": Stratifier("month", "conversation__started_at", lambda time: f"{time.astimezone(UTC):%Y-%m}"),
 }
+
+
+def strata_of(project: Project) -> dict[str, Stratifier]:
+    """All the ways in which the project's sessions can be grouped."""
+    return STRATA | {PREFIX + name: _by_metadata(name) for name in metadata_names(project)}
+
+
+def stratifier_for(project: Project, key: str) -> Stratifier:
+    if key.startswith(PREFIX):
+        return _by_metadata(checked_metadata_name(project, key.removeprefix(PREFIX)))
+    if key not in STRATA:
+        raise InputError(f"Sessions are grouped by {', '.join(STRATA)} or {PREFIX}NAME, and not by “{key[:80]}”.")
+    return STRATA[key]
+
+
+def _by_metadata(name: str) -> Stratifier:
+    return Stratifier(name, MetadataValue(name, "conversation__metadata"))
 
 
 def frame_of(project: Project, filters: Filters, leave_out: Sequence[Sample], stratify_by: str) -> dict[str, str]:
@@ -48,9 +74,9 @@ def frame_of(project: Project, filters: Filters, leave_out: Sequence[Sample], st
             "key", flat=True
         )
     )
-    stratifier = STRATA.get(stratify_by)
+    stratifier = stratifier_for(project, stratify_by) if stratify_by else None
     return {
-        key: "" if stratifier is None else stratifier.name(value) if value else UNKNOWN
+        key: "" if stratifier is None else stratifier.stratum(value)
         for key, value in sessions.values_list("key", stratifier.field if stratifier else "pk").iterator(5000)
         if key not in left_out
     }
@@ -72,6 +98,8 @@ def frame_in_words(project: Project, filters: Filters, leave_out: Sequence[Sampl
         filters.has_edit and "whose conversation has an edit",
         filters.has_failure and "whose conversation has a failed step",
         filters.has_rejection and "whose conversation has a rejected step",
+        *(f"whose {name} is “{'” or “'.join(values)}”" for name, values in filters.metadata.items()),
+        filters.within is not None and f"of {counted(len(filters.within), 'listed conversation')}",
         *(f"that share no turn with the sample “{sample.name}”" for sample in leave_out),
     ]
     return f"Coding sessions {', '.join(str(clause) for clause in clauses if clause)}".strip()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,9 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from ingest.explore.census import census_of
 from ingest.explore.filters import filtered_sessions
 from ingest.explore.forms import FilterForm
+from ingest.explore.metadata import PREFIX
 from ingest.samples import actions
 from ingest.samples.forms import SampleForm
 from ingest.samples.frames import STRATA, frame_of
+from ingest.samples.listed import narrowed, read_ids
 from ingest.samples.queries import draws_table, samples
 from smellsort import sampling
 from workspace.models import Member, Role
@@ -34,7 +38,12 @@ def sample_create(request: HttpRequest, member: Member) -> HttpResponse:
     is_recount = "HX-Request" in request.headers or "recount" in request.POST
     if form.is_valid() and not is_recount:
         with errors_shown_on(form):
-            sample = actions.draw_sample(project=project, actor=member, filters=filters, **form.arguments())
+            wanted, skipped = filters, list[str]()
+            if file := form.cleaned_data["ids"]:
+                wanted, skipped = narrowed(project, replace(filters, min_turns=None), read_ids(file.read(), file.name))
+            sample = actions.draw_sample(project=project, actor=member, filters=wanted, **form.arguments())
+            if skipped:
+                messages.warning(request, " ".join([f"Ids left out: {len(skipped):,}.", *skipped[:10]]))
             return redirect(project_url("sample", project, sample.pk))
     leave_out = list(form.cleaned_data.get("leave_out", ())) if form.is_bound else []
     frame = len(frame_of(project, filters, leave_out, "")) if leave_out else filtered_sessions(project, filters).count()
@@ -53,7 +62,8 @@ def sample_create(request: HttpRequest, member: Member) -> HttpResponse:
 def sample_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     sample = get_object_or_404(samples(member.project), pk=pk)
     draws = sample.draws.select_related("session__conversation").defer("session__conversation__system")
-    stratifier = STRATA.get(sample.stratify_by)
+    by = sample.stratify_by
+    stratifier = STRATA[by].label if by in STRATA else by.removeprefix(PREFIX)
     context = {
         "sample": sample,
         "page": page_of(request, draws),

@@ -19,18 +19,25 @@ _ESTIMATED_FROM = 200
 
 
 @transaction.atomic
-def start_split(*, project: Project, actor: Member | None, again: bool = False, in_foreground: bool = False) -> Job:
-    """Splits new and extended conversations locally. `again` also redoes the local method's earlier work."""
+def start_split(
+    *, project: Project, actor: Member | None, again: bool = False, whole: bool = False, in_foreground: bool = False
+) -> Job:
+    """Splits new and extended conversations locally. `again` also redoes the local method's earlier work.
+
+    With `whole`, each conversation that nobody has reviewed becomes one session, until it is split `again`.
+    """
+    params = {"again": again} | ({"whole": True} if whole else {})
     queued = local_jobs(project).filter(state=Job.State.QUEUED, in_foreground=False, checkpoint={})
-    if not in_foreground and (job := queued.filter(params={"again": again}).first()):
+    if not in_foreground and (job := queued.filter(params=params).first()):
         return job
-    record(project=project, actor=actor, action="sessions.split", summary="Started a split with the local method")
+    summary = "Made each conversation one session" if whole else "Started a split with the local method"
+    record(project=project, actor=actor, action="sessions.split", summary=summary)
     return enqueue(
         project=project,
         actor=actor,
         kind=LOCAL_JOB,
-        title="Find the coding sessions",
-        params={"again": again},
+        title="Make each conversation one session" if whole else "Find the coding sessions",
+        params=params,
         page=project_url("session-list", project),
         in_foreground=in_foreground,
     )

@@ -38,6 +38,7 @@ class SplitCountsSerializer(serializers.Serializer):
 
 class SplitStartSerializer(serializers.Serializer):
     again = serializers.BooleanField(default=False, help_text="Also redo the local method's earlier work.")
+    whole = serializers.BooleanField(default=False, help_text="Make each conversation one session, coding or not.")
 
 
 class ModelSplitSerializer(serializers.Serializer):

@@ -5,7 +5,7 @@ from typing import Any
 
 from ingest.models import Conversation, Split
 from ingest.sessions.batches import Loaded, in_batches
-from ingest.sessions.queries import LOCAL_JOB, MODEL_JOB, awaiting_model, awaiting_split, session_turns
+from ingest.sessions.queries import LOCAL_JOB, MODEL_JOB, awaiting_model, awaiting_split, redone_methods, session_turns
 from ingest.sessions.store import NewSplit, store_splits
 from smellsort import disentangle
 from smellsort.chat import Turn
@@ -23,7 +23,7 @@ _ANSWER_TOKENS = 2000  # A weak model can count on for ever. One that reasons fi
 @job_kind(LOCAL_JOB)
 def run_split(run: JobRun) -> dict[str, Any]:
     if "parts" not in run.checkpoint:
-        waiting = awaiting_split(run.project, again=run.params["again"])
+        waiting = awaiting_split(run.project, **_scope(run))
         ids = waiting.order_by("pk").values_list("pk", flat=True).iterator()
         spans = iter(lambda: list(islice(ids, PART_SIZE)), [])
         parts = [{"first": span[0], "last": span[-1], "size": len(span)} for span in spans]
@@ -35,9 +35,9 @@ def run_split(run: JobRun) -> dict[str, Any]:
 
 @job_kind(PART_JOB)
 def run_part(run: JobRun) -> dict[str, Any]:
-    waiting = awaiting_split(run.project, again=run.params["again"]).filter(pk__lte=run.params["last"])
+    waiting = awaiting_split(run.project, **_scope(run)).filter(pk__lte=run.params["last"])
     for batch in in_batches(waiting, after=run.checkpoint.get("after", run.params["first"] - 1)):
-        splits = [_split_locally(*loaded) for loaded in batch]
+        splits = [_split_locally(chat, turns, **_scope(run)) for chat, turns in batch]
         languages = _missing_languages(batch)
         with run.batch(done=run.job.done + len(batch), total=run.params["size"]):
             stored = len(store_splits(splits))
@@ -82,17 +82,26 @@ def run_model_split(run: JobRun) -> dict[str, Any]:
     return {"split": split, "skipped": skipped, **gaps(len(failures), split + len(failures), "conversation", reason)}
 
 
-def _split_locally(conversation: Conversation, turns: list[Turn]) -> NewSplit:
-    found = disentangle.split_locally(turns)
+def _scope(run: JobRun) -> dict[str, bool]:
+    return {name: run.params.get(name, False) for name in ("again", "whole")}
+
+
+def _split_locally(conversation: Conversation, turns: list[Turn], *, again: bool, whole: bool) -> NewSplit:
     earlier: Split | None = getattr(conversation, "split", None)
-    new = NewSplit(conversation, found, Split.Method.LOCAL, earlier.revision if earlier else 0)
-    if earlier is None or earlier.method == Split.Method.LOCAL:
+    stands = earlier and earlier.method not in (Split.Method.LOCAL, *redone_methods(again=again, whole=whole))
+    method = earlier.method if earlier and stands else Split.Method.WHOLE if whole else Split.Method.LOCAL
+    if method == Split.Method.WHOLE:
+        found = disentangle.split_as_given(turns, [[turn.number for turn in turns]])
+    else:
+        found = disentangle.split_locally(turns)
+    new = NewSplit(conversation, found, method, earlier.revision if earlier else 0)
+    if earlier is None or method in (Split.Method.LOCAL, Split.Method.WHOLE):
         return new
     kept = session_turns(conversation)
     # Shortening a conversation deletes the sessions that reached further, so their turns must be placed anew.
     seen = earlier.turn_count if earlier.turn_count <= len(turns) else 0
     found = disentangle.carried_over(turns, kept, seen, found)
-    return replace(new, found=found, method=earlier.method, model=earlier.model, reviewer=earlier.reviewer)
+    return replace(new, found=found, model=earlier.model, reviewer=earlier.reviewer)
 
 
 def _doubted(found: disentangle.Split, turns: list[Turn]) -> disentangle.Split:

@@ -33,9 +33,16 @@ def current_sessions(project: Project) -> QuerySet[Session]:
     return project.sessions.filter(is_current=True, conversation__source__withdrawn_at=None)
 
 
-def awaiting_split(project: Project, *, again: bool = False) -> QuerySet[Conversation]:
-    """New and extended conversations and, with `again`, the local method's. Simulated ones stay whole."""
-    wanted = _OUT_OF_DATE | Q(split__method=Split.Method.LOCAL) if again else _OUT_OF_DATE
+def redone_methods(*, again: bool, whole: bool) -> list[str]:
+    """A person's split is never among them."""
+    if whole:
+        return [Split.Method.LOCAL, Split.Method.LLM]
+    return [Split.Method.LOCAL, Split.Method.WHOLE] if again else []
+
+
+def awaiting_split(project: Project, *, again: bool = False, whole: bool = False) -> QuerySet[Conversation]:
+    """New and extended conversations, and those whose split is to be redone. Simulated ones stay whole."""
+    wanted = _OUT_OF_DATE | Q(split__method__in=redone_methods(again=again, whole=whole))
     return readable_conversations(project).filter(wanted, source__is_simulated=False)
 
 

@@ -32,7 +32,8 @@ def session_list(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(post=Role.EXPERT)
 def split_start(request: HttpRequest, member: Member) -> HttpResponse:
-    job = actions.start_split(project=member.project, actor=member, again="again" in request.POST)
+    scope = {name: name in request.POST for name in ("again", "whole")}
+    job = actions.start_split(project=member.project, actor=member, **scope)
     return redirect(job.page)
 
 

@@ -16,7 +16,7 @@ from ingest.models import Conversation, Source, SourceFile
 from ingest.sources import deleting, licences
 from ingest.sources.files import discard_uploads
 from ingest.sources.queries import active_job
-from ingest.sources.storing import hashed, store_batch
+from ingest.sources.storing import add_metadata_names, hashed, store_batch
 from smellsort import chat
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError
@@ -29,7 +29,9 @@ from workspace.names import checked_name
 from workspace.web.navigation import project_url
 
 
-def reading_options(*, format: str = "", columns: Mapping[str, str] | None = None, licence: str = "") -> dict[str, Any]:
+def reading_options(
+    *, format: str = "", columns: Mapping[str, str] | None = None, licence: str = "", keep: Iterable[str] = ()
+) -> dict[str, Any]:
     """Checked choices for an import. An empty header in `columns` says that the table has no such column."""
     ChatReader(format)
     for key, value in (columns or {}).items():
@@ -38,7 +40,10 @@ def reading_options(*, format: str = "", columns: Mapping[str, str] | None = Non
         if key not in COLUMN_KEYS and not key.startswith(ROLE_KEY):
             raise InputError(f"A chat table has no column “{key}”. The columns are: {', '.join(COLUMN_KEYS)}.")
     licence = licence.strip() and checked_name(licence, "licence", limit=200)
-    return {"format": format, "columns": dict(columns or {}), "licence": licence}
+    names = list(dict.fromkeys(checked_name(name, "kept column") for name in keep))
+    if unusable := [name for name in names if "=" in name]:
+        raise InputError(f"Filters are written NAME=VALUE, so “{unusable[0]}” cannot be kept. Rename the column.")
+    return {"format": format, "columns": dict(columns or {}), "licence": licence, "keep": names}
 
 
 def upload_source(*, actor: Member, uploads: Sequence[UploadedFile]) -> Source:
@@ -124,6 +129,8 @@ def forget_if_redundant(*, source: Source) -> Source | None:
     twin = twins.order_by("pk").first() if source.imported_at else None
     if source.imported_at and twin is None:
         return source
+    if twin:
+        add_metadata_names(twin, source.metadata_names)
     page = project_url("source", source.project, twin.pk) if twin else ""
     Job.objects.filter(pk=source.job_id or 0).update(page=page)
     source.delete()

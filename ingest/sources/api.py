@@ -33,7 +33,7 @@ class SourceSerializer(serializers.ModelSerializer):
         model = Source
         fields = [
             *("id", "name", "format", "sha256", "licence", "sharing", "is_simulated", "files", "job"),
-            *("imported", "extended", "duplicates", "skipped", "renamed", "left_out"),
+            *("imported", "extended", "duplicates", "skipped", "renamed", "left_out", "metadata_names"),
             *("created_at", "imported_at", "withdrawn_at"),
         ]
         read_only_fields = fields
@@ -52,6 +52,9 @@ class ReadingOptionsSerializer(serializers.Serializer):
     format = serializers.ChoiceField(list(FORMATS), required=False)
     columns = serializers.DictField(child=serializers.CharField(max_length=500, allow_blank=True), required=False)
     licence = serializers.CharField(max_length=200, allow_blank=True, required=False)
+    keep = serializers.ListField(
+        child=serializers.CharField(), required=False, max_length=100, help_text="Columns or keys to keep as metadata."
+    )
 
 
 class SkippedInputSerializer(serializers.ModelSerializer):
@@ -68,6 +71,7 @@ class SourcePreviewSerializer(serializers.Serializer):
     columns = serializers.DictField(child=serializers.CharField())
     licence = serializers.CharField()
     sharing = serializers.CharField()
+    keepable = serializers.DictField(child=serializers.CharField(), help_text="What `keep` may name, with examples.")
 
 
 class SourceApi(ProjectApi):

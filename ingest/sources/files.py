@@ -13,6 +13,7 @@ from ingest.models import Source, SourceFile
 from smellsort.encoding import storable
 from smellsort.errors import InputError
 from smellsort.readers import ChatReader
+from smellsort.readers.metadata import Keeper
 from smellsort.readers.paths import files_under
 
 
@@ -45,7 +46,9 @@ def open_file(file: SourceFile) -> IO[bytes]:
 
 
 def reader_for(source: Source, *, record_limit: int | None = None) -> ChatReader:
-    return ChatReader(source.options.get("format"), source.options.get("columns", {}), record_limit=record_limit)
+    options = source.options
+    keeper = Keeper(tuple(options.get("keep", ())), is_preview=record_limit is not None)
+    return ChatReader(options.get("format"), options.get("columns", {}), record_limit=record_limit, keeper=keeper)
 
 
 def discard_uploads(source: Source) -> None:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.text import Truncator
 
 from ingest.models import Source
 from ingest.sources.actions import reading_options
@@ -49,6 +50,14 @@ class ReadingForm(forms.Form):
             automatic = ("", f"{found} (found)" if found else "None" if key == _SECOND_ID else "Automatic")
             choices = [automatic, *((f"={header}", header) for header in preview.headers), (_ABSENT, "No such column")]
             self.fields[key] = forms.ChoiceField(label=label, required=False, choices=choices)
+        if keepable := dict.fromkeys(source.options.get("keep", ()), "") | preview.keepable:
+            self.fields["keep"] = forms.MultipleChoiceField(
+                label="Keep as metadata",
+                required=False,
+                choices=[(name, f"{name} ({Truncator(text).chars(24)})") for name, text in keepable.items()],
+                widget=forms.CheckboxSelectMultiple,
+                help_text="For filters, strata and tables. Leave out whatever identifies a person.",
+            )
         roles = [ROLE_KEY + name for name in unknown_roles(preview.skipped)[:10]]
         for key in dict.fromkeys([*(key for key in chosen if key.startswith(ROLE_KEY)), *roles]):
             choices = [("", "Not known"), *((f"={role}", role.capitalize()) for role in ROLES)]
@@ -64,7 +73,9 @@ class ReadingForm(forms.Form):
         columns = {field.name: data[field.name][1:] for field in self.column_fields() if data.get(field.name)}
         if second := columns.pop(_SECOND_ID, ""):
             columns["conversation_id"] = f"{columns.get('conversation_id') or self._found_id}{AND}{second}"
-        return reading_options(format=data["format"], columns=columns, licence=data["licence"])
+        return reading_options(
+            format=data["format"], columns=columns, licence=data["licence"], keep=data.get("keep", ())
+        )
 
 
 class LicenceForm(forms.Form):

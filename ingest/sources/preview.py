@@ -29,6 +29,7 @@ class Preview:
     columns: dict[str, str] = field(default_factory=dict)
     licence: str = ""
     sharing: str = ""
+    keepable: dict[str, str] = field(default_factory=dict)  # The other columns and keys, each with an example.
 
 
 def preview(source: Source) -> Preview:
@@ -43,6 +44,7 @@ def preview(source: Source) -> Preview:
         reader.table_columns,
         licence,
         sharing,
+        reader.keeper.offered,
     )
 
 

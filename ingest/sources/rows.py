@@ -1,7 +1,7 @@
 """Writing conversations and their turns as rows, in bulk."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import orjson
 from django.db import connection
@@ -17,7 +17,7 @@ Hashed = tuple[chat.Conversation, str]
 _VARIANT = re.compile(r"(.+)~[0-9a-f]{8}")
 _CONVERSATION_COLUMNS = (
     *("project_id", "source_id", "key", "original_key", "model", "language", "system"),
-    *("opens_with_reply", "started_at", "turn_count", "text_hash", "opening_hash", "metadata"),
+    *("opens_with_reply", "started_at", "turn_count", "text_hash", "opening_hash", "metadata", "source_turns"),
 )
 _TURN_COLUMNS = ("conversation_id", "number", "prompt", "reply", "steps", "added_by_id")
 
@@ -33,7 +33,7 @@ def insert_conversations(project_id: int, source_id: int, batch: Sequence[Hashed
         (
             *(project_id, source_id, one.id, original_key(one.id), one.model, one.language, one.system),
             *(one.opens_with_reply, connection.ops.adapt_datetimefield_value(one.started_at), len(one.turns)),
-            *(digest, opening_hash(one), orjson.dumps(dict(one.metadata)).decode()),
+            *(digest, opening_hash(one), _json(one.metadata), _json(one.source_turns)),
         )
         for one, digest in batch
     ]
@@ -46,6 +46,10 @@ def insert_turns(turns: Iterable[tuple[int, chat.Turn, int | None]]) -> None:
     """Each turn comes with its conversation's primary key, and that of the later source that added it."""
     rows = [(pk, turn.number, turn.prompt, turn.reply, _steps(turn), added_by) for pk, turn, added_by in turns]
     insert_rows(Turn, _TURN_COLUMNS, rows)
+
+
+def _json(values: Mapping[str, object]) -> str:
+    return orjson.dumps(dict(values)).decode() if values else "{}"
 
 
 def _steps(turn: chat.Turn) -> str:

@@ -1,7 +1,7 @@
 """Storing a batch of conversations, so that a chat is one thing however often it arrives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class _Known(NamedTuple):
     turn_count: int
     source_id: int
     metadata: dict[str, str]
+    source_turns: dict[str, int]
 
 
 def hashed(conversation: chat.Conversation) -> Hashed:
@@ -54,6 +55,13 @@ def store_batch(source: Source, batch: Sequence[Hashed]) -> Outcome:
         except (IntegrityError, Conversation.DoesNotExist):
             continue
     return _Batch(source).store(batch)
+
+
+def add_metadata_names(source: Source, names: Collection[str]) -> None:
+    if not set(names) <= set(source.metadata_names):
+        row = Source.objects.select_for_update(no_key=True).filter(pk=source.pk)
+        source.metadata_names = sorted({*row.values_list("metadata_names", flat=True).get(), *names})
+        row.update(metadata_names=source.metadata_names)
 
 
 class _Batch:
@@ -81,6 +89,7 @@ class _Batch:
                 keys = [one.id, original_key(one.id) or one.id, *(known.key for known in families[one.id])]
                 families |= self._families(keys)
         self._record_arrivals()
+        add_metadata_names(self.source, {name for one, _ in batch for name in one.metadata})
         return self.outcome
 
     def _families(self, keys: list[str]) -> defaultdict[str, list[_Known]]:
@@ -101,7 +110,11 @@ class _Batch:
     def _weigh(self, one: chat.Conversation, digest: str, family: list[_Known]) -> bool:
         """Stores a chat whose id is known. Returns whether that changed any conversation."""
         for known in family:
-            if known.text_hash == digest and one.metadata.keys() <= known.metadata.keys():
+            has_nothing_new = (
+                self._metadata(one, known.metadata) == known.metadata
+                and one.source_turns.items() <= known.source_turns.items()
+            )
+            if known.text_hash == digest and has_nothing_new:
                 self._count("duplicates", one, digest, known.pk)
                 self.arrivals.append((known, known.turn_count))
                 return False
@@ -126,7 +139,12 @@ class _Batch:
         if is_held or (continues(one, earlier) and not (continues(earlier, one) and holds_more(earlier, one))):
             # An earlier copy by a better reader must not pass the stored one off as well read.
             if one.turns == earlier.turns or "tool" in stored.metadata or "tool" not in one.metadata:
-                self.latest.filter(pk=known.pk).update(metadata={**one.metadata, **stored.metadata})
+                self.latest.filter(pk=known.pk).update(
+                    metadata=self._metadata(one, stored.metadata),
+                    source_turns=dict(one.source_turns)
+                    if one.source_turns and one.turns == earlier.turns
+                    else stored.source_turns,
+                )
             self._count("duplicates", one, digest, known.pk)
             self.arrivals.append((known, max(1, len(origins(one, earlier)))))
         elif is_prefix and one.turns[: known.turn_count] == earlier.turns:
@@ -153,7 +171,12 @@ class _Batch:
         added_by = None if known.source_id == self.source.pk else self.source.pk
         insert_turns((known.pk, turn, added_by) for turn in one.turns[known.turn_count :])
         metadata = {**known.metadata, **one.metadata}
-        self.latest.filter(pk=known.pk).update(turn_count=len(one.turns), text_hash=digest, metadata=metadata)
+        self.latest.filter(pk=known.pk).update(
+            turn_count=len(one.turns),
+            text_hash=digest,
+            metadata=metadata,
+            source_turns=dict(one.source_turns) or known.source_turns,
+        )
         self._count("extended", one, digest, known.pk)
         self.arrivals.append((known, len(one.turns)))
 
@@ -171,6 +194,11 @@ class _Batch:
             self.outcome.counts.update(imported=-1, extended=1)
         for row in garbled:
             retire(self.source, row, pk)
+
+    def _metadata(self, one: chat.Conversation, stored: dict[str, str]) -> dict[str, str]:
+        """A stored value stands, unless the owner asked to keep that name again, perhaps from a corrected file."""
+        asked = {name: one.metadata[name] for name in self.source.options.get("keep", ()) if name in one.metadata}
+        return {**one.metadata, **stored, **asked}
 
     def _count(self, verdict: str, one: chat.Conversation, digest: str, pk: int) -> None:
         self.outcome.counts[verdict] += 1

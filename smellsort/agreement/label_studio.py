@@ -1,36 +1,38 @@
 """Label Studio's exports. Drafts, predictions and cancelled annotations are no ratings."""
 
-import json
+from collections.abc import Sequence
 from typing import Any
 
-from smellsort.encoding import storable, text_of
+from smellsort.encoding import storable
 from smellsort.errors import InputError
 
 
-def listed_choices(cell: str) -> tuple[str, ...]:
-    """Its CSV has several choices as `{"choices": [...]}`. Empty for any other cell."""
-    try:
-        return _texts(json.loads(cell)["choices"]) if cell.startswith('{"choices"') else ()
-    except (ValueError, TypeError, RecursionError):
-        return ()
+def is_task(record: object) -> bool:
+    return isinstance(record, dict) and "annotations" in record and "id" in record
 
 
-def read_annotations(content: bytes, name: str) -> list[tuple[object, object, tuple[str, ...]]]:
-    """The task, rater and choices of each annotation. With several questions a choice is `question: choice`."""
+def annotation_rows(tasks: Sequence[Any], name: str) -> list[tuple[str, dict[str, Any]]]:
+    """Each annotation with its place and its task's data. With several questions a choice is `question: choice`."""
     try:
         found = [
-            (task["id"], _rater(annotation["completed_by"] or ""), _answers(annotation["result"]))
-            for task in json.loads(text_of(content))
+            (task, _rater(annotation["completed_by"] or ""), _answers(annotation["result"]))
+            for task in tasks
             for annotation in task["annotations"]
             if not annotation.get("was_cancelled")
         ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError(f"{name} is not Label Studio's JSON export: a list of tasks with annotations.") from None
-    has_several = len({question for *_, answers in found for question, _ in answers}) > 1
-    return [
-        (task, rater, tuple(f"{question}: {choice}" if has_several else choice for question, choice in answers))
-        for task, rater, answers in found
-    ]
+        has_several = len({question for *_, answers in found for question, _ in answers}) > 1
+        rows = []
+        for task, rater, answers in found:
+            labels = [f"{question}: {choice}" if has_several else choice for question, choice in answers]
+            own = {"item": task["id"], "annotator": rater, "label": labels}
+            rows.append((f"task {task['id']}", own | task.get("data", {}) | own))
+    except (LookupError, TypeError, AttributeError):
+        raise not_an_export(name) from None
+    return rows
+
+
+def not_an_export(name: str) -> InputError:
+    return InputError(f"{name} is not Label Studio's JSON export: a list of tasks with annotations.")
 
 
 def _rater(completed_by: Any) -> object:
@@ -38,12 +40,12 @@ def _rater(completed_by: Any) -> object:
 
 
 def _answers(results: Any) -> list[tuple[str, str]]:
-    chosen = [each for each in results if each.get("type") == "choices"]
+    chosen = [each for each in results if each.get("type") in ("choices", "rating")]
     questions = _texts(each["from_name"] for each in chosen)
     return [
         (question, choice)
         for question, each in zip(questions, chosen, strict=True)
-        for choice in _texts(each["value"]["choices"])
+        for choice in _texts(each["value"]["choices"] if each["type"] == "choices" else [each["value"]["rating"]])
     ]
 
 

@@ -10,12 +10,14 @@ from smellsort.tables import Column, ColumnError
 from smellsort.tables.columns import folded, match_columns
 
 CONVERSATION = Column("conversation_id", ("conversation", "conversation_hash", "conv_id", "chat_id", "chat"))
-TURN = Column("turn", ("turn_number", "turn_no", "turn_id"))
+TURN = Column("turn", ("turn_number", "turn_no", "turn_id", "turn_index", "turn_idx", "round_id"))
 ANNOTATOR = Column(
     "annotator",
     ("annotator_id", "annotator_name", "rater", "rater_id", "coder", "coder_id", "labeller", "labeler", "reviewer"),
 )
-LABEL = Column("label", ("labels", "smell", "code", "rating", "category", "annotation", "class", "tag"))
+LABEL = Column(
+    "label", ("labels", "smell", "code", "rating", "category", "annotation", "class", "tag", "smells", "codes")
+)
 _ITEM = Column(
     "item",
     ("item_id", "unit", "unit_id", "subject", "document", "doc_id", "task", "task_id", "card", "instance_id"),

@@ -83,7 +83,7 @@ def measure_question(ratings: Iterable[Rating], question: Question, *, unit: str
 
 
 def _confusion(answered: Ratings, question: Question) -> list[list[int]]:
-    answer = np.array([question.codes.index(*rating.labels) for rating in answered.rows], dtype=np.int64)
+    answer = np.array([question.codes.index(key) for rating in answered.rows for key in rating.labels], dtype=np.int64)
     first, second = answered.layout.couples
     counts = np.zeros((len(question.codes),) * 2, dtype=np.int64)
     np.add.at(counts, (answer[first], answer[second]), 1)

@@ -42,8 +42,8 @@ def read_sheets(
     reader = _Reader(separator, {"", *missing})
     for sheet, rater in zip(sheets, raters or _rater_names(sheets), strict=True):
         if not sheet.rows:
-            cause = f"Line {sheet.broken[0].line} {sheet.broken[0].problem}." if sheet.broken else ""
-            raise InputError(f"{sheet.name} has no rows of labels. {cause}".strip())
+            causes = [f"{skip.where.capitalize()}: {skip.reason}" for skip in sheet.skipped[:1]]
+            raise InputError(" ".join([f"{sheet.name} has no rows of labels.", *causes]))
         reader.read(sheet, sheet_layout(sheet, choices, is_one_of_several=len(sheets) > 1), rater)
     ratings = Ratings(reader.ratings())
     if not ratings.rows:
@@ -62,7 +62,7 @@ class _Reader:
         self.warnings: list[str] = []
 
     def read(self, sheet: Sheet, layout: SheetLayout, rater: str) -> None:
-        self.skipped += [Skip(row.where, f"The line {row.problem}.", sheet.name) for row in sheet.broken]
+        self.skipped += sheet.skipped
         if layout.label is None and not layout.codes:
             self._read_wide(sheet, layout)
             return

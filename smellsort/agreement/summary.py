@@ -73,10 +73,10 @@ def as_text(report: Agreement, *more: TextTable) -> str:
         *more,
         *([pair_table(report.pairs)] if 1 < len(report.pairs) <= _PAIRS_SHOWN else []),
     ]
-    return "\n\n".join([head, *("\n".join(_aligned(*table)) for table in tables if table[1])])
+    return "\n\n".join([head, *("\n".join(aligned(*table)) for table in tables if table[1])])
 
 
-def _aligned(headers: list[str], rows: list[list[str]]) -> Iterator[str]:
+def aligned(headers: list[str], rows: list[list[str]]) -> Iterator[str]:
     lines = [[label(cell, width=120) for cell in row] for row in [headers, *rows]]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

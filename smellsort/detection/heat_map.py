@@ -1,4 +1,4 @@
-"""The distribution table as a figure."""
+"""A table of shares as a figure."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -13,9 +13,19 @@ if TYPE_CHECKING:
 def heat_map(
     rows: Sequence[str], columns: Sequence[str], cells: Sequence[Sequence[Estimate]], file_format: str, note: str
 ) -> bytes:
-    """Each cell prints its figure too, so that colour is never the only signal."""
-    shades = [[cell.value if cell.value is not None else float("nan") for cell in row] for row in cells]
-    most = max((cell.value or 0 for row in cells for cell in row), default=0) or 1
+    return shaded_table(rows, columns, [[(c.value, _printed(c)) for c in row] for row in cells], file_format, note)
+
+
+def shaded_table(
+    rows: Sequence[str],
+    columns: Sequence[str],
+    cells: Sequence[Sequence[tuple[float | None, str]]],
+    file_format: str,
+    note: str,
+) -> bytes:
+    """Each cell has a share and prints its text, so that colour is never the only signal."""
+    shades = [[float("nan") if share is None else share for share, _ in row] for row in cells]
+    most = max((share or 0 for row in cells for share, _ in row), default=0) or 1
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
@@ -29,9 +39,9 @@ def heat_map(
         axes.set_frame_on(False)
         axes.grid(visible=False)
         for y, row in enumerate(cells):
-            for x, cell in enumerate(row):
-                colour = "white" if (cell.value or 0) > 0.6 * most else figures.INK
-                axes.text(x + 0.5, y + 0.5, _printed(cell), ha="center", va="center", color=colour, fontsize=7.5)
+            for x, (share, text) in enumerate(row):
+                colour = "white" if (share or 0) > 0.6 * most else figures.INK
+                axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=colour, fontsize=7.5)
 
     return figures.render(draw, size=(3 + 0.85 * len(columns), 1.2 + 0.42 * len(rows)), file_format=file_format)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from smellsort.errors import InputError
+from smellsort.readers.metadata import Keeper
 from smellsort.readers.records import Record, Skip
 
 _BATCH_ROWS = 200
-# Never stored, and most of the time that reading WildChat would take.
+# Stored only if asked for, and most of the time that reading WildChat would take.
 _UNWANTED = {"openai_moderation", "detoxify_moderation", "hashed_ip", "header", "state", "country"}
 
 
@@ -21,12 +22,15 @@ def open_parquet(stream: IO[bytes]) -> Any:
         raise InputError(f"The Parquet file is cut off or damaged. Download it again. ({error})") from error
 
 
-def parquet_records(stream: IO[bytes], start: int = 0, end: int | None = None) -> Iterator[Record | Skip]:
+def parquet_records(
+    stream: IO[bytes], keeper: Keeper, start: int = 0, end: int | None = None
+) -> Iterator[Record | Skip]:
     """The rows of the row groups from `start` up to `end`."""
     import pyarrow as pa
 
     file = open_parquet(stream)
-    columns = [name for name in file.schema_arrow.names if name not in _UNWANTED]
+    unwanted = () if keeper.is_preview else _UNWANTED.difference(name.lower() for name in keeper.keep)
+    columns = [name for name in file.schema_arrow.names if name not in unwanted]
     sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
     for group in range(start, len(sizes) if end is None else end):
         number = sum(sizes[:group])

@@ -1,10 +1,11 @@
 """The chats under a list of paths."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from smellsort.chat import Conversation
 from smellsort.errors import InputError
+from smellsort.readers.metadata import Keeper
 from smellsort.readers.records import WHOLE_FILE, Skip
 from smellsort.readers.walk import ChatReader, is_litter
 
@@ -13,13 +14,14 @@ _SKIPS_HELD_BACK = 200
 
 
 def read_chats(
-    *paths: Path | str, format: str | None = None, mapping: Mapping[str, str] | None = None
+    *paths: Path | str, format: str | None = None, mapping: Mapping[str, str] | None = None, keep: Iterable[str] = ()
 ) -> Iterator[Conversation | Skip]:
     """The conversations of files, archives and folders, with a `Skip` for each piece of input that cannot be used.
 
+    `keep` names the other columns or keys that become metadata.
     Raises InputError if a path does not exist, or at the end if there was no conversation at all.
     """
-    reader, has_chats = ChatReader(format, mapping or {}), False
+    reader, has_chats = ChatReader(format, mapping or {}, keeper=Keeper(tuple(keep))), False
     held: list[Skip] = []
     files = [(path, list(files_under(Path(path)))) for path in paths]
     for path, found in files:

@@ -31,7 +31,8 @@ def cut_into_pieces(reader: ChatReader, stream: IO[bytes], piece_bytes: int) -> 
     if not (is_parquet or is_lines):
         return []
     try:
-        known, _ = reader.recognise(parquet_records(stream) if is_parquet else json_records.line_records(stream), "")
+        records = parquet_records(stream, reader.keeper) if is_parquet else json_records.line_records(stream)
+        known, _ = reader.recognise(records, "")
     except InputError:
         return []  # Reading it whole gives the report.
     if known is None or known.gather:
@@ -41,7 +42,7 @@ def cut_into_pieces(reader: ChatReader, stream: IO[bytes], piece_bytes: int) -> 
 
 def read_piece(reader: ChatReader, stream: IO[bytes], name: str, piece: Piece) -> Iterator[Found]:
     if piece.first_line is None:
-        records = parquet_records(stream, piece.start, piece.end)
+        records = parquet_records(stream, reader.keeper, piece.start, piece.end)
     else:
         stream.seek(piece.start)
         records = json_records.line_records(stream, piece.first_line, piece.end - piece.start)

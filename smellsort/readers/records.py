@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from smellsort.chat import Conversation
 from smellsort.errors import InputError
+from smellsort.readers.metadata import Keeper
 
 Fields = dict[str, Any]
 WHOLE_FILE = "whole file"
@@ -61,6 +62,7 @@ class Log:
     name: str = ""
     location: Location | None = None
     left_out: Counter[str] = field(default_factory=Counter)
+    keeper: Keeper = field(default_factory=Keeper)
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

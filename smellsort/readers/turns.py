@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from smellsort.chat import Conversation, Step, Turn
@@ -44,6 +44,16 @@ def conversation(
 def labels(values: Mapping[str, object]) -> dict[str, str]:
     """Metadata as short lines of text, without the empty ones."""
     return {_label(name): text[:MAX_METADATA_CHARACTERS] for name, value in values.items() if (text := _label(value))}
+
+
+def turn_numbers(roles: Iterable[str]) -> Iterator[int]:
+    """The turn that each message of a plain chat lies in. A system prompt lies in turn 0."""
+    number, is_answered = 0, False
+    for role in roles:
+        if (role != "system" and not number) or (is_answered and role == "user"):
+            number, is_answered = number + 1, False
+        is_answered |= role not in ("user", "system")
+        yield number
 
 
 def role_in(part: Part) -> str:

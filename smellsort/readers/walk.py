@@ -13,11 +13,13 @@ from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from smellsort.chat import Conversation
 from smellsort.encoding import detect_encoding, storable
 from smellsort.errors import InputError
 from smellsort.readers import archives, json_records, limits
 from smellsort.readers.formats import ENVELOPES, FORMATS, recognise, table
 from smellsort.readers.formats.unsupported import is_prompt_history, unsupported_tool
+from smellsort.readers.metadata import Keeper
 from smellsort.readers.parquet_records import parquet_records
 from smellsort.readers.records import WHOLE_FILE, Fields, Format, Found, Location, Log, Record, Skip, attempt, fields
 from smellsort.tables import ColumnError
@@ -49,6 +51,7 @@ class ChatReader:
     record_limit: int | None = None
     table_headers: list[str] = field(default_factory=list)
     table_columns: dict[str, str] = field(default_factory=dict)
+    keeper: Keeper = field(default_factory=Keeper)
     _location: Location | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -138,17 +141,22 @@ class ChatReader:
 
     def _gathered(self, known: Format, records: Iterable[Record | Skip], name: str) -> Iterator[Found]:
         skips: deque[Skip] = deque()
+        kept: dict[str, str] = {}
 
         def sound() -> Iterator[Record]:
             for record in records:
                 if isinstance(record, Skip):
                     skips.append(record)
                 elif isinstance(record.value, str if known.opening else dict):
+                    # A log is one chat, which gets the first value of each key. A table's chats each have their own.
+                    if not known.opening and known is not table.FORMAT:
+                        kept.update(self.keeper.of_record(fields(record.value)) | kept)
                     yield record
                 else:
                     skips.append(Skip(record.where, f"The record is not a conversation. {_describe(record.value)}"))
 
-        yield from known.gather(Log(sound(), name, self._location, self.left_out)) if known.gather else ()
+        log = Log(sound(), name, self._location, self.left_out, self.keeper)
+        yield from _with_metadata(known.gather(log) if known.gather else (), kept)
         yield from skips
 
     def _converted(self, known: Format, records: Iterable[Record | Skip], name: str) -> Iterator[Found]:
@@ -162,7 +170,10 @@ class ChatReader:
                 yield Skip(where, f"The record is not a conversation. {_describe(value)}")
                 continue
             self.formats_seen.add(own.name)
-            yield from attempt(where, own.convert, value) if own.convert else self._gathered(own, [record], name)
+            if own.convert:
+                yield from _with_metadata(attempt(where, own.convert, value), self.keeper.of_record(value))
+            else:
+                yield from self._gathered(own, [record], name)
 
     def _file(self, stream: IO[bytes], name: str, budget: archives.Budget, depth: int) -> Iterator[Found]:
         stream.seek(0)
@@ -179,7 +190,7 @@ class ChatReader:
                 )
         elif head.startswith(b"PAR1"):
             with archives.on_disk(stream) as file:
-                yield from self.read_records(parquet_records(file), name)
+                yield from self.read_records(parquet_records(file, self.keeper), name)
         elif head.startswith(_OTHER_ARCHIVES) or head[257:262] == b"ustar":
             raise NotChatsError("It is an archive other than zip, gzip or Zstandard. Unpack it and import its files.")
         else:
@@ -230,7 +241,7 @@ class ChatReader:
         try:
             with table.open_chat_table(stream, PurePosixPath(name).name, self.mapping) as opened:
                 self.table_headers, self.table_columns = list(filter(None, opened.headers)), opened.columns
-                found = table.table_chats(opened, self.mapping, self.record_limit)
+                found = table.table_chats(opened, self.mapping, self.record_limit, self.keeper)
                 self.formats_seen.add(table.FORMAT.name)
                 yield from _placed(found, name)
         except ColumnError as error:
@@ -290,6 +301,11 @@ def _line_records(stream: IO[bytes]) -> Generator[Record, None, None]:
     finally:
         if not stream.closed:
             text.detach()
+
+
+def _with_metadata(found: Iterable[Found], kept: Mapping[str, str]) -> Iterator[Found]:
+    for item in found:
+        yield replace(item, metadata={**item.metadata, **kept}) if kept and isinstance(item, Conversation) else item
 
 
 def _placed(found: Iterable[Found], name: str) -> Iterator[Found]:

@@ -64,8 +64,10 @@ def missing_columns(positions: Mapping[str, int], columns: Sequence[Column], map
 
 
 def mapping_of(pairs: Iterable[str]) -> dict[str, str]:
-    """From `KEY=HEADER` texts. The headers of a repeated `conversation_id` are joined."""
+    """From `KEY=HEADER` texts. The headers of a repeated `conversation_id` or `label` are joined."""
     mapping: dict[str, str] = {}
     for key, _, header in (pair.partition("=") for pair in pairs):
-        mapping[key] = f"{mapping[key]}{AND}{header}" if key == "conversation_id" and key in mapping else header
+        mapping[key] = (
+            f"{mapping[key]}{AND}{header}" if key in ("conversation_id", "label") and key in mapping else header
+        )
     return mapping

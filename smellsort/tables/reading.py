@@ -59,7 +59,7 @@ def open_table(
 ) -> Iterator[Table]:
     """As `read_table`, but the rows are streamed, once."""
     with ExitStack() as stack:
-        stream = _stream(source, stack)
+        stream = opened(source, stack)
         name = name or Path(str(getattr(stream, "name", None) or "The file")).name
         grids = stack.enter_context(open_grids(stream, name))
         parts = {key: headers.split(AND) for key, headers in (mapping or {}).items()}
@@ -71,7 +71,8 @@ def open_table(
         yield Table(name, header.names, columns, _rows(lines, header))
 
 
-def _stream(source: TableSource, stack: ExitStack) -> IO[bytes]:
+def opened(source: TableSource, stack: ExitStack) -> IO[bytes]:
+    """The source as a stream, which the stack closes if it was opened here."""
     if isinstance(source, bytes):
         return io.BytesIO(source)
     if not isinstance(source, Path | str):

@@ -40,12 +40,18 @@ class Row:
 
     def integer(self, key: str) -> int | None:
         """The cell as a whole number, or None if it is empty."""
-        text = unicodedata.normalize("NFKC", self[key]).strip()
-        if not text:
-            return None
-        # In `1,000` the comma may group thousands or mark decimals.
-        if _NUMBER.fullmatch(text) and not re.search(r",\d{3}$", text):
-            number = Decimal(text.replace(",", "."))
-            if number == number.to_integral_value() and abs(number) < 2**63:
-                return int(number)
-        raise InputError(f"Line {self.line}: {key} must be a whole number, not “{text[:40]}”.")
+        text = self[key].strip()
+        number = whole_number(text)
+        if text and number is None:
+            raise InputError(f"Line {self.line}: {key} must be a whole number, not “{text[:40]}”.")
+        return number
+
+
+def whole_number(text: str) -> int | None:
+    text = unicodedata.normalize("NFKC", text).strip()
+    # In `1,000` the comma may group thousands or mark decimals.
+    if _NUMBER.fullmatch(text) and not re.search(r",\d{3}$", text):
+        number = Decimal(text.replace(",", "."))
+        if number == number.to_integral_value() and abs(number) < 2**63:
+            return int(number)
+    return None

@@ -4,12 +4,14 @@ from typing import Any
 
 from django.db import connection
 
+from annotator.models import TurnNote
 from annotator.rounds.withdrawal import erase_quotes
 from corpus.releases.actions import erase_source as erase_from_releases
 from detectors.withdrawal import erase_source as erase_findings
 from ingest.explore.indexing import rebuild_index
 from ingest.models import Conversation, Source, Turn
 from ingest.sources.files import discard_uploads
+from ingest.sources.queries import turns_from
 from simulation.runs.actions import erase_transcripts
 from smellsort_site.withdrawal.elsewhere import held_elsewhere
 from smellsort_site.withdrawal.impact import cards_quoting
@@ -34,7 +36,7 @@ def run_withdrawal(run: JobRun) -> dict[str, Any]:
         _erase_text(run, source)
         with run.batch(message="Erasing quotes"):
             rebuild_index(project=run.project)
-            for erase in (erase_quotes, _erase_cards, erase_examples, erase_findings, erase_transcripts):
+            for erase in (erase_quotes, _erase_cards_and_notes, erase_examples, erase_findings, erase_transcripts):
                 erase(source=source)
             erase_replies(project=run.project, source_id=source.pk)
             releases = erase_from_releases(source=source)
@@ -52,10 +54,28 @@ def _erase_text(run: JobRun, source: Source) -> None:
             Conversation.objects.filter(pk__in=ids).update(system="", metadata={})
     with run.batch():
         source.added_turns.update(**NO_TEXT)
+    if names := source.options.get("keep"):
+        _erase_added_metadata(run, source, names)
 
 
-def _erase_cards(*, source: Source) -> None:
+def _erase_added_metadata(run: JobRun, source: Source, names: list[str]) -> None:
+    """From the chats that an earlier source brought, unless that one had the name too."""
+    again = Conversation.objects.filter(arrivals__source=source).select_related("source").defer("system")
+    ids = list(again.values_list("pk", flat=True))
+    for start in range(0, len(ids), BATCH):
+        with run.batch():
+            rows = list(again.filter(pk__in=ids[start : start + BATCH]))
+            for row in rows:
+                added = set(names).difference(row.source.metadata_names)
+                row.metadata = {name: value for name, value in row.metadata.items() if name not in added}
+            Conversation.objects.bulk_update(rows, ["metadata"])
+
+
+def _erase_cards_and_notes(*, source: Source) -> None:
     cards_quoting(source).update(quote="")
+    TurnNote.objects.filter(turn__in=turns_from(source)).update(
+        quote="", quote_side="", quote_start=None, quote_end=None
+    )
 
 
 @contextmanager

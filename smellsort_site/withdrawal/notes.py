@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Model
 
-from annotator.models import Assignment, Mark, Rating, RoundSession, Submission, TurnComment, Verdict
+from annotator.models import Assignment, Mark, Rating, RoundSession, Submission, TurnComment, TurnNote, Verdict
 from ingest.models import Conversation, Source
 from ingest.sources.queries import conversations_touched, turns_from
 from smellsort.course import actions
@@ -30,6 +30,7 @@ _FIELDS = (
     _Field(RoundSession, "excluded_reason", "session__conversation"),
     _Field(Verdict, "reason", "turn__conversation"),
     _Field(TurnComment, "text", "turn__conversation"),
+    _Field(TurnNote, "text", "turn__conversation"),
     _Field(Card, "note", "turn__conversation"),
 )
 _DECK_FIELDS = (

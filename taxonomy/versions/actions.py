@@ -15,6 +15,7 @@ from smellsort.codebook.files import MAX_FILE_BYTES
 from smellsort.codebook.lineage import Origins
 from smellsort.errors import InputError, RefusedError, StaleError
 from taxonomy.models import CodeExample, Deck, TaxonomyVersion
+from taxonomy.versions.losses import Loss, code_use, losses
 from taxonomy.versions.queries import codebook_of, current_version, draft_stamp
 from taxonomy.versions.storage import CardIds, card_ids, store_codes
 from workspace.audit.actions import record
@@ -76,9 +77,40 @@ def start_draft(*, actor: Member, start: Start) -> TaxonomyVersion:
 
 
 def import_draft(*, actor: Member, file: IO[bytes], file_name: str) -> TaxonomyVersion:
+    return create_draft(project=actor.project, actor=actor, book=codebook_in(file, file_name))
+
+
+def codebook_in(file: IO[bytes], file_name: str) -> Codebook:
     book = read_codebook(file.read(MAX_FILE_BYTES + 1), file_name)
-    named = Codebook(" ".join(book.name.split())[:100] or "Imported taxonomy", book.codes, book.guidance)
-    return create_draft(project=actor.project, actor=actor, book=named)
+    return Codebook(" ".join(book.name.split())[:100] or "Imported taxonomy", book.codes, book.guidance)
+
+
+@transaction.atomic
+def publish_codebook(
+    *, project: Project, book: Codebook, retire: bool = False, reworded: Collection[str] = (), note: str = ""
+) -> tuple[TaxonomyVersion, list[Loss]]:
+    """For the operator: the version with this codebook, and what publishing it did to labels.
+
+    If the current version has it already, none is added.
+    """
+    _lock_numbering(project)
+    current = current_version(project)
+    if current and codebook_of(current) == book:
+        return current, []
+    draft = create_draft(project=project, actor=None, book=book)
+    draft.codes.filter(key__in=reworded).update(reworded=True)
+    lost = losses(draft)
+    labelled = [
+        f"“{loss.name}” ({loss.key})"
+        for loss in lost
+        if current and loss.fate == "retired" and code_use(current, loss.key, None).turns
+    ]
+    if labelled and not retire:
+        raise RefusedError(
+            f"The file lacks codes that have labels: {', '.join(labelled)}. Those labels would count no longer. "
+            "Give the codes their keys in the file, or add --retire."
+        )
+    return publish(actor=None, version=draft, reworded=reworded, note=note), lost
 
 
 def locked_draft(version: TaxonomyVersion) -> TaxonomyVersion:

@@ -11,6 +11,7 @@ from taxonomy.versions import edits
 from taxonomy.versions.access import version_or_404
 from taxonomy.versions.documents import outline
 from taxonomy.versions.forms import CodeForm, ExampleForm, MergeForm, SplitForm
+from taxonomy.versions.losses import code_use
 from taxonomy.versions.queries import cards_behind, code_history, codebook_of, stamp
 from taxonomy.versions.stale_forms import with_fresh_stamp
 from workspace.models import Member, Role
@@ -104,6 +105,7 @@ def _show(request: HttpRequest, member: Member, version: TaxonomyVersion, key: s
         "item": next(item for item in outline(book, member) if item.code.key == key),
         "history": code_history(version, key),
         "page": page_of(request, cards_behind(version, key)) if member.is_expert else None,
+        "use": code_use(version, key, member, request.GET.get("page", "")) if member.is_expert else None,
         "form": CodeForm(book, key, initial=asdict(book[key]) | {"seen": stamp(book[key])}),
         "merge_form": MergeForm(book, key),
         "split_form": SplitForm(),

@@ -22,7 +22,7 @@ def test_from_a_spreadsheet_to_verdicts_by_keyboard(team, browser):
     table = "\n".join([HEADER.replace("label", "Finding"), *lines, "nowhere,1,ann,__none__,,,"])
     page = browser.page(team.owner, team.url("label-import"))
     page.get_by_label("File").set_input_files(upload("labels.csv", table))
-    page.get_by_label("label", exact=True).select_option("Finding")
+    page.get_by_label("Label", exact=True).select_option("Finding")
     page.get_by_label("Round").fill("Pilot")
     inspect(page, "label-import")
     page.get_by_role("button", name="Import labels").click()

@@ -72,7 +72,7 @@ def test_a_code_that_needs_an_earlier_turn_is_kept_on_turn_1_with_a_warning(team
         (["{chat},two,bob,__none__,,,"], "whole number"),
         (["{chat},2,,__none__,,,"], "needs a name"),
         (["{chat},2,bob,,,,"], "label is empty"),
-        (["{chat},2,bob,rolback,,,", "{chat},2,bob,must_do_omission,,,"], "“rolback” is not a code"),
+        (["{chat},2,bob,rolback,,,"], "“rolback” is not a code"),
         (["{chat},2,bob,code_rollback,,a,b,c", "{chat},2,bob,must_do_omission,,,"], "8 cells"),
         (["{chat},2,bob,__none__,,,", "{chat},2,bob,code_rollback,,,"], "both __none__ and a code"),
     ],

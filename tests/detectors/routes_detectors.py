@@ -24,6 +24,8 @@ def routes(team):
     read, write = {"GET": EXPERT}, {"POST": EXPERT}
     return [
         *(Route(name, read) for name in ("detector-list", "prevalence", "api:prevalence")),
+        *(Route(name, read) for name in ("crosstab", "crosstab-cell", "prevalence-cell")),
+        *(Route(f"api:{name}", read) for name in ("crosstab", "crosstab-cell", "prevalence-cell")),
         *(Route(f"{name}-create", read | write) for name in ("detector-run", "trained-model", "evaluation")),
         *(Route(f"evaluation-create-{kind}", read | write) for kind in ("folds", "file")),
         *(Route(f"{name}-create-llm", {"GET": OWNER, "POST": OWNER}) for name in ("detector-run", "evaluation")),

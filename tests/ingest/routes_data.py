@@ -23,6 +23,7 @@ def routes(team):
         Route("api:source-skips", {"GET": EXPERT}, [source.pk]),
         Route("conversation-list", {"GET": EXPERT}),
         Route("conversation", {"GET": EXPERT}, conversation),
+        Route("api:conversation-annotations", {"GET": EXPERT}, conversation),
         Route("api:conversation-files", {"GET": EXPERT}, conversation),
         Route("dump", {"GET": EXPERT}, ["conversations"]),
         Route("api:conversation-list", {"GET": EXPERT}),

@@ -53,7 +53,10 @@ def test_retiring_codes_is_announced_and_can_be_undone(team, first):
     client, asked = client_for(team.expert), {"name": "Smells", "revision": 0, "publish": "now"}
     assert "Broke (retired)" in client.post(team.url("api:draft-publish", draft.pk), {"name": "S"}).data["detail"]
     review = client.post(team.url("draft-publish", draft.pk), asked, format="multipart", follow=True)
-    assert (review.context["losses"], current_version(team.project)) == ([("Broke", "retired", ["Pilot"])], first)
+    assert (review.context["losses"], current_version(team.project)) == (
+        [("Broke", "retired", ["Pilot"], "broke")],
+        first,
+    )
 
     second = publish(actor=team.expert, version=review.context["version"])
     assert codebook_of(second)["forgot"].definition == "Lost."

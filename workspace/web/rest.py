@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import OperationalError
+from django.http import QueryDict
 from rest_framework import exceptions, status
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
@@ -11,12 +12,20 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import exception_handler
 
-from smellsort.errors import RefusedError, SmellsortError, StaleError
+from smellsort.errors import InputError, RefusedError, SmellsortError, StaleError
 from workspace.models import Member, Project, Role
 from workspace.outages import describe_outage
 from workspace.web.access import member_or_404
 
 _FAULTS_SHOWN = 30
+
+
+def parsed(serializer: type[Serializer], data: QueryDict) -> dict[str, Any]:
+    """For a page that takes the same fields as its route."""
+    given = serializer(data=data)
+    if not given.is_valid():
+        raise InputError(f"The request has a value that cannot be used. {_sentences(given.errors)[0][:500]}")
+    return dict(given.validated_data)
 
 
 class Api(GenericAPIView):

@@ -32,6 +32,9 @@ class Command(SmellsortCommand):
         parser.add_argument(
             "--role", action="append", default=[], metavar="NAME=ROLE", help="for a table, as in Kunde=user"
         )
+        parser.add_argument(
+            "--keep", action="append", default=[], metavar="NAME", help="store this column or key as metadata"
+        )
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:
@@ -40,7 +43,9 @@ class Command(SmellsortCommand):
         if not all("=" in pair for pair in options["role"]):
             raise usage_error("Write --role as NAME=ROLE, as in --role Kunde=user.")
         columns = mapping_of([*options["column"], *(ROLE_KEY + pair for pair in options["role"])])
-        reading = actions.reading_options(format=options["format"] or "", columns=columns, licence=options["licence"])
+        reading = actions.reading_options(
+            format=options["format"] or "", columns=columns, licence=options["licence"], keep=options["keep"]
+        )
         files = local_files(options["paths"])
         project = get_or_create_project(name=options["project"])
         source = actions.local_source(project=project, paths=options["paths"], files=files)
@@ -62,6 +67,8 @@ class Command(SmellsortCommand):
                 f"{counted(counts['renamed'], 'chat')} had the id of another chat, and got a new one: "
                 f"{', '.join(counts['renamed_ids'])}. Labels made elsewhere still carry the old id."
             )
+        for name in source.names_not_found:
+            self.warn(f"No chat has a value under a column or key “{name}”. Import again with its right name.")
         left_out = "".join(f"\n  {label}: {count:,}" for label, count in left_out_of(source))
         self.report(
             {**counts, "skipped": skipped, "format": kept.format, "licence": kept.licence, "sharing": kept.sharing},
@@ -69,7 +76,7 @@ class Command(SmellsortCommand):
             f"{counted(counts['duplicates'], 'duplicate')}, {counts['skipped']:,} skipped."
             + (left_out and f"\nLeft out:{left_out}"),
         )
-        if skipped:
+        if skipped or source.names_not_found:
             self.exit_incomplete()
 
     def _apply_licence(self, source: Source, asked: str) -> None:

@@ -22,7 +22,12 @@ class Command(SmellsortCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_project_option(parser)
-        parser.add_argument("--method", choices=["local", "llm"], default="local", help="llm sends text to a model")
+        parser.add_argument(
+            "--method",
+            choices=["local", "llm", "whole"],
+            default="local",
+            help="llm sends text to a model; whole makes each conversation one session",
+        )
         parser.add_argument("--again", action="store_true", help="also redo the local method's earlier work")
         parser.add_argument("--model", metavar="M", help=f"a model, or model@endpoint; {DEFAULT_MODEL} by default")
         parser.add_argument("--only-unsure", action="store_true", help="send only what the local method is unsure of")
@@ -36,7 +41,8 @@ class Command(SmellsortCommand):
         project, model = project_named(options["project"]), options["model"] or DEFAULT_MODEL
         if uses_model:
             resolve_model(model, configured_endpoints())
-        job = actions.start_split(project=project, actor=None, again=options["again"], in_foreground=True)
+        scope = {"again": options["again"], "whole": options["method"] == "whole"}
+        job = actions.start_split(project=project, actor=None, in_foreground=True, **scope)
         result = run_in_foreground(job)
         if uses_model:
             result = self._split_with_model(project, model, options)

@@ -82,7 +82,7 @@ class GeminiCli(Transcript):
                 self.parts.append(Step("result", name, output, call_id=call_id, outcome=outcome))
 
     def misreadings(self) -> Iterator[Found]:
-        return table.gather(self.lines)
+        return table.gather(Log(self.lines))
 
 
 FORMAT = Format("gemini-cli", "Gemini CLI", recognises, gather=GeminiCli.gather)

@@ -11,9 +11,10 @@ from smellsort.chat import Conversation
 from smellsort.errors import InputError
 from smellsort.readers.grouping import grouped
 from smellsort.readers.messages import plain_text, role_of
-from smellsort.readers.records import Fields, Format, Found, Record, Skip, attempt
+from smellsort.readers.metadata import Keeper
+from smellsort.readers.records import Fields, Format, Found, Log, Skip, attempt
 from smellsort.readers.times import moment, puts_day_first
-from smellsort.readers.turns import Message, conversation
+from smellsort.readers.turns import Message, conversation, turn_numbers
 from smellsort.tables import Column, ColumnError, Row, Table, open_table
 from smellsort.tables.columns import folded, match_columns, missing_columns
 from smellsort.tables.rows import tidy
@@ -51,6 +52,7 @@ _ANSWER = _column(
     "bot_response chatgpt_response completion output assistant chatgpt gpt bot ai",
     verbatim=True,
 )
+TEXT_COLUMNS = (_PROMPT, _ANSWER)
 BY_MESSAGE = (_ID, _ROLE, _CONTENT, *_EXTRAS)
 BY_TURN = (_ID, _PROMPT, _ANSWER, *_EXTRAS)
 # Prompts and answers with no id are chats of one turn each, unless an unknown column might be the id.
@@ -62,12 +64,17 @@ ROLES = ("user", "assistant", "system", "tool")
 _UNKNOWN_ROLE = re.compile(r"The role “(.+)” is not known")
 
 
+# A row with its place and its metadata.
+_PlacedRow = tuple[str, Row, dict[str, str]]
+
+
 class _Entry(NamedTuple):
     where: str
     order: int | None
     messages: list[Message]
     model: str
     timestamp: str
+    metadata: dict[str, str]
 
 
 def open_chat_table(stream: IO[bytes], name: str, mapping: Mapping[str, str]) -> AbstractContextManager[Table]:
@@ -75,25 +82,33 @@ def open_chat_table(stream: IO[bytes], name: str, mapping: Mapping[str, str]) ->
     return open_table(stream, *layouts, name=name, mapping=mapping)
 
 
-def table_chats(table: Table, mapping: Mapping[str, str], row_limit: int | None) -> Iterator[Found]:
+def table_chats(table: Table, mapping: Mapping[str, str], row_limit: int | None, keeper: Keeper) -> Iterator[Found]:
     has_ids = _ID.key in table.columns
-    if not has_ids and _ID.key not in mapping and len(table.columns) < sum(map(bool, table.headers)):
+    others = {folded(header) for header in table.headers if header and header not in table.columns.values()}
+    if not has_ids and _ID.key not in mapping and others.difference(map(folded, keeper.keep)):
         raise ColumnError.lacking(table.name, [_ID.key], table.headers)
     roles = {folded(key.removeprefix(ROLE_KEY)): role for key, role in mapping.items() if key.startswith(ROLE_KEY)}
-    return _conversations(((row.where, row) for row in islice(table, row_limit)), roles, has_ids)
+    texts = [header for key, header in table.columns.items() if not key.startswith(_ID.key)]
+
+    def kept(row: Row) -> dict[str, str]:
+        if keeper.is_idle or row.problem:
+            return {}
+        return keeper.of_cells(dict(zip(table.headers, map(tidy, row.cells), strict=True)), texts)
+
+    return _conversations(((row.where, row, kept(row)) for row in islice(table, row_limit)), roles, has_ids)
 
 
 def unknown_roles(skips: Iterable[Skip]) -> list[str]:
     return list(dict.fromkeys(found[1] for skip in skips if (found := _UNKNOWN_ROLE.match(skip.reason))))
 
 
-def _conversations(rows: Iterable[tuple[str, Row]], roles: Mapping[str, str], has_ids: bool = True) -> Iterator[Found]:
+def _conversations(rows: Iterable[_PlacedRow], roles: Mapping[str, str], has_ids: bool = True) -> Iterator[Found]:
     skips: list[Skip] = []
     date_orders: set[bool] = set()
 
     def entries() -> Iterator[tuple[str, _Entry]]:
         key = ""
-        for where, row in rows:
+        for where, row, metadata in rows:
             try:
                 # Merged cells, and people who type, give the id on a chat's first row only.
                 key = (row[_ID.key] or key) if has_ids else where
@@ -101,7 +116,8 @@ def _conversations(rows: Iterable[tuple[str, Row]], roles: Mapping[str, str], ha
                     raise InputError("The row has no conversation id.")
                 if (order := puts_day_first(row["timestamp"])) is not None:
                     date_orders.add(order)
-                yield key, _Entry(where, row.integer("order"), _messages(row, roles), row["model"], row["timestamp"])
+                messages = _messages(row, roles)
+                yield key, _Entry(where, row.integer("order"), messages, row["model"], row["timestamp"], metadata)
             except InputError as error:
                 skips.append(Skip(where, re.sub(r"^Line \d+", "This row", str(error))))
 
@@ -142,7 +158,31 @@ def _conversation(key: str | None, entries: list[_Entry], day_first: bool | None
     )
     messages = [message for _, entry in ranked for message in entry.messages]
     model = next((entry.model for entry in entries if entry.model), "")
-    return [conversation(key, messages, model=model, started_at=moment(ranked[0][1].timestamp, day_first=day_first))]
+    started_at = moment(ranked[0][1].timestamp, day_first=day_first)
+    chat = conversation(key, messages, model=model, started_at=started_at, metadata=_metadata(entries))
+    orders = [entry.order for _, entry in ranked for _ in entry.messages]
+    return [replace(chat, source_turns=_source_turns(orders, messages))]
+
+
+def _metadata(entries: list[_Entry]) -> dict[str, str]:
+    metadata: dict[str, str] = {}
+    for name, value in (item for entry in entries for item in entry.metadata.items()):
+        if metadata.setdefault(name, value) != value:
+            raise InputError(
+                f"The chat's rows have both “{metadata[name][:40]}” and “{value[:40]}” under “{name}”, but metadata "
+                "has one value for each chat. Do not keep that column or, if these are several chats, make it a part "
+                "of the id."
+            )
+    return metadata
+
+
+def _source_turns(orders: list[int | None], messages: list[Message]) -> dict[str, int]:
+    """A number that is used in several turns names none of them."""
+    turns: dict[int, set[int]] = {}
+    for order, number in zip(orders, turn_numbers(role for role, _, _ in messages), strict=True):
+        if order is not None and number:
+            turns.setdefault(order, set()).add(number)
+    return {str(order): numbers.pop() for order, numbers in turns.items() if len(numbers) == 1}
 
 
 def _layout_of(record: Fields) -> tuple[Sequence[Column], dict[str, int]] | None:
@@ -156,17 +196,18 @@ def _layout_of(record: Fields) -> tuple[Sequence[Column], dict[str, int]] | None
     return None
 
 
-def gather(records: Iterable[Record]) -> Iterator[Found]:
-    def rows() -> Iterator[tuple[str, Row]]:
+def gather(log: Log) -> Iterator[Found]:
+    def rows() -> Iterator[_PlacedRow]:
         found: dict[tuple[str, ...], tuple[Sequence[Column], dict[str, int]] | None] = {}
-        for number, (where, record) in enumerate(records, 1):
+        for number, (where, record) in enumerate(log, 1):
             fit = found[tuple(record)] = found.get(tuple(record)) or _layout_of(record)
             if fit is None:
-                yield where, Row(number, (), {}, "lacks the id, role or text that the other records have")
+                yield where, Row(number, (), {}, "lacks the id, role or text that the other records have"), {}
                 continue
             cells = [str(value) if hasattr(value, "isoformat") else plain_text(value) for value in record.values()]
             texts = {column: cells[fit[1][column.key]] if column.key in fit[1] else "" for column in fit[0]}
-            yield where, Row(number, (), {c.key: text if c.verbatim else tidy(text) for c, text in texts.items()})
+            row = Row(number, (), {c.key: text if c.verbatim else tidy(text) for c, text in texts.items()})
+            yield where, row, log.keeper.of_record(record)
 
     return _conversations(rows(), {})
 

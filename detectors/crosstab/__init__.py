@@ -1,0 +1,1 @@
+"""A round's settled turns, counted by two things at once."""
