@@ -3,7 +3,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotator.labels.blindness import require_sight
@@ -89,7 +89,9 @@ def erase_source(*, source: Source) -> int:
         if source.pk in release.source_ids:
             position = release.source_ids.index(source.pk)
             manifest["sources"][position]["terms"] = WITHDRAWN
-            _erase_records(release.conversations.filter(conversation__in=chats), position)
+            # It may have added only metadata to a chat that another source brought.
+            brought = Q(conversation__in=chats) | Q(conversation__in=source.arrivals.values("conversation"))
+            _erase_records(release.conversations.filter(brought), position)
         elif not quoted:
             continue
         _erase_examples(manifest, quoted)

@@ -101,10 +101,10 @@ def _cache_key(project: Project) -> str:
 
 
 def _take(project: Project, key: str) -> Census:
-    rows = list(project.sources.values_list("pk", "withdrawn_at", "is_simulated", named=True))
-    sources = [row.pk for row in rows]
-    withdrawn = {row.pk for row in rows if row.withdrawn_at}
-    simulated = {row.pk for row in rows if row.is_simulated}
+    states = list(project.sources.values_list("pk", "withdrawn_at", "is_simulated"))
+    sources = [pk for pk, _, _ in states]
+    withdrawn = {pk for pk, withdrawn_at, _ in states if withdrawn_at}
+    simulated = {pk for pk, _, is_simulated in states if is_simulated}
     # By source and not by project, so that the database reads nothing but the index made for this.
     cells = _cells(Conversation.objects.filter(source__in=sources))
     cells -= _cells(Conversation.objects.filter(pk__in=_earlier_readings(), source__in=sources))

@@ -107,14 +107,24 @@ def _find_header(
         ]
         best = min(tried, key=lambda row: (len(missing_columns(row.positions, layout, mapping)), -len(row.positions)))
         missing = missing_columns(best.positions, layout, mapping)
-        if not missing:
+        # A row of data may read like a header of this layout, while another layout fits the real one better.
+        is_outdone = best.line > guess.line and any(
+            _fit(guess, other, mapping) > len(best.positions) for other in layouts
+        )
+        if not missing and not is_outdone:
             _refuse_twins(best, name)
             return best
-        if not nearest or len(missing) < len(nearest):
+        if missing and (not nearest or len(missing) < len(nearest)):
             nearest = missing
     if not layouts:
         return guess
     raise ColumnError.lacking(name, nearest, guess.names)
+
+
+def _fit(header: _Header, layout: Sequence[Column], mapping: Mapping[str, str]) -> int:
+    """How many of the layout's columns the row has, or 0 if it lacks one that is needed."""
+    positions = match_columns(header.names, layout, mapping)
+    return 0 if missing_columns(positions, layout, mapping) else len(positions)
 
 
 def _guess_header(heads: list[tuple[Grid, list[Line]]]) -> _Header:

@@ -1,4 +1,5 @@
 from annotator.explore.actions import add_note
+from taxonomy.decks.actions import create_deck
 from taxonomy.versions.actions import ensure_current_version
 from tests.annotator.builders_rounds import make_sessions
 from tests.routes import EXPERT, Route
@@ -7,6 +8,7 @@ from tests.routes import EXPERT, Route
 def routes(team):
     conversation = make_sessions(team.project, 1)[0].conversation
     note = [add_note(actor=team.expert, conversation=conversation, turn=1, text="Seen.").pk]
+    create_deck(project=team.project, actor=team.expert, name="For notes")
     version = ensure_current_version(project=team.project)
     return [
         *(Route(f"{prefix}turn-note-create", {"POST": EXPERT}, [conversation.pk]) for prefix in ("", "api:")),

@@ -13,6 +13,7 @@ from tests.team import client_for
 
 # These answer only to a query that names what to count.
 NEED_A_QUERY = {"api:prevalence", "api:simulation-comparison", "api:split-with-model"}
+NEED_A_QUERY |= {"api:crosstab", "api:crosstab-cell", "api:prevalence-cell"}
 
 
 def query_counts(member):

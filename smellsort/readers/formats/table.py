@@ -16,7 +16,7 @@ from smellsort.readers.records import Fields, Format, Found, Log, Skip, attempt
 from smellsort.readers.times import moment, puts_day_first
 from smellsort.readers.turns import Message, conversation, turn_numbers
 from smellsort.tables import Column, ColumnError, Row, Table, open_table
-from smellsort.tables.columns import folded, match_columns, missing_columns
+from smellsort.tables.columns import AND, folded, match_columns, missing_columns
 from smellsort.tables.rows import tidy
 
 
@@ -88,12 +88,14 @@ def table_chats(table: Table, mapping: Mapping[str, str], row_limit: int | None,
     if not has_ids and _ID.key not in mapping and others.difference(map(folded, keeper.keep)):
         raise ColumnError.lacking(table.name, [_ID.key], table.headers)
     roles = {folded(key.removeprefix(ROLE_KEY)): role for key, role in mapping.items() if key.startswith(ROLE_KEY)}
-    texts = [header for key, header in table.columns.items() if not key.startswith(_ID.key)]
+    # A part of a joined id, such as a type, may be worth keeping by itself.
+    is_joined = AND in mapping.get(_ID.key, "")
+    used = [header for key, header in table.columns.items() if not (is_joined and key.startswith(_ID.key))]
 
     def kept(row: Row) -> dict[str, str]:
         if keeper.is_idle or row.problem:
             return {}
-        return keeper.of_cells(dict(zip(table.headers, map(tidy, row.cells), strict=True)), texts)
+        return keeper.of_cells(dict(zip(table.headers, map(tidy, row.cells), strict=True)), used)
 
     return _conversations(((row.where, row, kept(row)) for row in islice(table, row_limit)), roles, has_ids)
 
