@@ -17,7 +17,7 @@ COLUMNS = (
     LABEL,
     Column("earlier_turn", ("earlier", "previous_turn")),
     Column("quote", ("evidence",)),
-    Column("note", ("notes", "comment", "reason")),
+    Column("note", ("notes", "comment", "reason", "rationale", "analysis", "explanation")),
     Column("covered", ("judged",)),
     *TEXT_COLUMNS,
 )

@@ -13,6 +13,7 @@ from smellsort.tables.columns import folded
 SESSION = "session"
 _HEAD_BYTES = 1 << 16
 _TURN_KEYS = {"turn", "turnnumber", "turnno", "turnid", "turnindex", "turnidx", "roundid"}
+_LABEL_KEYS = {"label", "labels", "code", "codes", "smell", "smells"}
 _LIST_KEYS = ("labels", "smells", "codes", "turnlabels", "turns")
 
 JsonRow = tuple[str, dict[str, Any]]
@@ -57,7 +58,7 @@ def _flat(record: Record) -> Iterator[JsonRow]:
         yield where, fields if fields[turn_key] is not None else fields | {turn_key: SESSION}
         return
     nested = {folded(key): key for key, value in fields.items() if _entries(value)}
-    lists = [key for key in nested.values() if all(isinstance(entry, list) for _, entry in _entries(fields[key]))]
+    lists = [key for key in nested.values() if all(_holds_labels(entry) for _, entry in _entries(fields[key]))]
     list_key = next((nested[key] for key in _LIST_KEYS if key in nested), lists[0] if len(lists) == 1 else None)
     if list_key is None:
         yield where, fields
@@ -66,6 +67,10 @@ def _flat(record: Record) -> Iterator[JsonRow]:
     for number, entry in _entries(fields[list_key]):
         own = entry if isinstance(entry, dict) else {list_key: entry}
         yield f"{where}, entry {number}", ({} if _turn_key(own) else {"turn": number}) | shared | own | _ids(shared)
+
+
+def _holds_labels(entry: object) -> bool:
+    return isinstance(entry, list) or (isinstance(entry, dict) and not _LABEL_KEYS.isdisjoint(map(folded, entry)))
 
 
 def _turn_key(fields: dict[str, Any]) -> str | None:

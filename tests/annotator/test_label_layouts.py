@@ -41,6 +41,11 @@ def task(turn, *results, **annotation):
         ("a.jsonl", [{"id": "c", "turn": t, "rater": "ann", "labels": keys} for _, t, _, keys in SMELLS], []),
         ("a.jsonl", [{"conversation_hash": "c", "found": [[], ["Loop", "Forget"]]}], ["--annotator", "ann"]),
         ("a.jsonl", [{"id": "c", "labels": {"1": [], "2": ["loop", "forget"]}}], ["--annotator", "ann"]),
+        (
+            "a.jsonl",
+            [{"id": "c", "manual": [{"label": ["Loop", "Forget"], "turn": 2}, {"label": [], "turn": 1}], "raw": ["x"]}],
+            ["--annotator", "ann"],
+        ),
         ("a.txt", [{"id": "c", "turns": [{"smells": []}, {"smells": ["loop", "forget"]}]}], ["--annotator", "ann"]),
         ("a.csv", "chat_id,turn,label\nc,1,__none__\nc,2,Loop; Forget", ["--annotator", "ann"]),
         ("a.csv", "chat_id,turn,label\nc,1,\nc,2,loop|forget", ["--annotator", "ann", "--blank", "clean"]),
