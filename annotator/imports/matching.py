@@ -123,18 +123,27 @@ class Matcher:
         theirs = {int(number): turn for number, turn in conversation.source_turns.items() if turn in turns}
         rows = [(number, prompt) for number, prompt, _ in self.file.texts.get(key, ()) if number is not None]
 
-        def fits(numbering: dict[int, int]) -> bool:
-            return all(n in numbering and _opening(turns[numbering[n]].prompt) == _opening(text) for n, text in rows)
+        def hits(numbering: dict[int, int]) -> int:
+            return sum(n in numbering and _opening(turns[numbering[n]].prompt) == _opening(text) for n, text in rows)
 
-        return theirs if self.source_turns or (not fits(ours) and fits(theirs)) else ours
+        return theirs if self.source_turns or hits(theirs) > hits(ours) else ours
+
+    def _misplaced(self, key: str, turns: Turns, numbering: dict[int, int]) -> set[int | None]:
+        """The file's numbers whose rows hold the prompt of another turn."""
+        rows = [(n, _opening(prompt)) for n, prompt, _ in self.file.texts.get(key, ()) if n in numbering]
+        prompts = {number: _opening(turn.prompt) for number, turn in turns.items()} if rows else {}
+        return {n for n, prompt in rows if prompt != prompts[numbering[n]] and prompt in prompts.values()}
 
     def _of_chat(
         self, ratings: list[Rated], conversation: Conversation, turns: Turns, numbering: dict[int, int]
     ) -> Iterator[Match]:
         labelled = [numbering[rated.turn] for rated in ratings if rated.turn in numbering]
         anchor = self.anchors.get(conversation.pk) or min(labelled, default=1)
+        misplaced = self._misplaced(ratings[0].conversation, turns, numbering)
         for rated in ratings:
-            if rated.turn is None:
+            if rated.turn in misplaced:
+                self.file.skip(rated, f"The row has the prompt of another turn than {rated.turn}. Check its number.")
+            elif rated.turn is None:
                 brought = [anchor] if labelled or conversation.pk in self.anchors else list(turns)
                 yield self._match(rated, conversation, turns[anchor], brought, turns, numbering)
             elif rated.turn in numbering:

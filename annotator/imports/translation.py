@@ -94,9 +94,10 @@ def read_label_map(content: bytes, name: str, book: Codebook) -> dict[str, str]:
     if not any(len(row) > 1 for row in rows):
         raise InputError(f"{name} needs two columns: the file's label, and a code's key or nothing.")
     pairs = [(row[0].lstrip("\ufeff"), "".join(row[1:2])) for row in rows]
-    # A first row that leads to no code is a header. If it was a slip, its label is reported as unknown.
-    if pairs[0][1].casefold() not in _IGNORING and not Translator(book, {}).candidates(pairs[0][1]):
-        del pairs[0]
+    # A header or a title leads to no code. If such a row was a slip, its label is reported as unknown.
+    translator = Translator(book, {})
+    start = next((at for at, (_, to) in enumerate(pairs) if translator.candidates(to)), 1)
+    pairs = [pair for at, pair in enumerate(pairs) if at >= start or pair[1].casefold() in _IGNORING]
     label_map: dict[str, str] = {}
     for label, to in pairs:
         if label_map.setdefault(label, to) != to:

@@ -163,3 +163,14 @@ def test_the_sources_own_numbers_may_start_at_0_and_have_gaps(labels, tmp_path):
     outcome = labels("a.csv", table, "--annotator", "ann", "--source-turns")
     assert [skip["where"] for skip in outcome.json["skipped"]] == ["line 4"]
     assert dumped("turn", "labels") == [(1, ["forget"]), (2, ["loop"])]
+
+
+def test_prompts_tell_whose_numbers_a_workbook_has_though_one_was_edited(labels, tmp_path):
+    book = "chat_id,round_id,label,prompt,answer\ne,0,ask,A,a\ne,1,fix,B,b\ne,3,thank,C,c"
+    (tmp_path / "chats.csv").write_text(book)
+    smellsort("import", tmp_path / "chats.csv", "--project", "study")
+    assert labels("a.csv", book.replace(",B,", ",Edited,"), "--annotator", "ann").status == 0
+    assert dumped("turn", "labels") == [(1, ["ask"]), (2, ["fix"]), (3, ["thank"])]
+
+    shifted = "chat_id,turn,label,prompt,answer\nc,1,ask,Ask 1 of c,\nc,2,fix,Ask 3 of c,"
+    assert "prompt of another turn" in labels("a.csv", shifted, "--annotator", "ann", round="S").stderr
