@@ -153,7 +153,8 @@ def test_examples_of_statistics(run_examples):
 
 
 def test_examples_of_taxonomies(run_examples):
-    [table] = [text for language, text, _ in blocks("taxonomies.md") if language == "csv"]
+    asked, table = (text for language, text, _ in blocks("taxonomies.md") if language == "csv")
+    assert [question.choice for question in read_codebook(asked.encode()).questions] == ["one", "scale"]
     headers, *rows = (line.split(",") for line in table.splitlines())
     Path("codes.xlsx").write_bytes(xlsx_bytes({"Codes": (headers, rows)}))
     run_examples("taxonomies.md")
