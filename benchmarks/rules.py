@@ -1,41 +1,28 @@
-"""The `rules` detector on labelled chats beside a text-similarity rule, on injected faults, and its speed.
+"""The local detectors on labelled chats beside a text-similarity rule, and `rules` on injected faults and for speed.
 
-Run as `python -m benchmarks.rules CHATS LABELS`. LABELS has the columns of `smellsort labels`. A mark that every
-rater made is a positive, and one that only some made is ignored.
+Run as `python -m benchmarks.rules --data CHATS LABELS`. It cross-validates on the chats that are not sealed.
 """
 
 import argparse
 import re
 import statistics
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from rapidfuzz import fuzz
 
+from benchmarks.fit_rules import cross_validated, examples_of, fit_weights, worth
 from benchmarks.injected_faults import cases
+from benchmarks.labelled import CODES, add_arguments, gold_of, read_labelled
 from smellsort import Conversation, Session
 from smellsort.codebook import builtin_codebook
-from smellsort.detection import Detection, DetectorOptions, Finding, load_detector
-from smellsort.detection.evaluation import Score, detect_gold, evaluate
+from smellsort.detection import Detection, Finding, load_detector
+from smellsort.detection.evaluation import detect_gold, evaluate
 from smellsort.detection.gold import GoldSession
-from smellsort.readers import read_chats
-from smellsort.tables import Column, markdown_table, read_table
-
-CODES = [code.key for code in builtin_codebook().labels]
-
-
-def read_gold(conversations: dict[str, Conversation], labels: Path) -> list[GoldSession]:
-    votes: dict[str, dict[int, dict[str, set[str]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(set)))
-    for row in read_table(labels, [Column(key) for key in ("conversation_id", "turn", "annotator", "label")]):
-        votes[row["conversation_id"]][int(row["turn"])][row["annotator"]].add(row["label"])
-    gold = []
-    for name, turns in votes.items():
-        answers = {(turn, code): {code in marks for marks in turns[turn].values()} for turn in turns for code in CODES}
-        settled = {cell: said.pop() for cell, said in answers.items() if len(said) == 1}
-        gold.append(GoldSession(conversations[name].session(turns), settled, "test"))
-    return gold
+from smellsort.detection.learned import LearnedDetector, train
+from smellsort.detection.rules import RulesDetector
+from smellsort.tables import markdown_table
 
 
 def by_similarity(session: Session) -> Detection:
@@ -49,23 +36,36 @@ def by_similarity(session: Session) -> Detection:
     return Detection({turn.number: frozenset(CODES) for turn in session.turns}, tuple(found))
 
 
-def accuracy(gold: Sequence[GoldSession]) -> str:
-    def scores(detections: dict[str, Detection]) -> list[Score]:
-        result = evaluate(gold, detections, CODES)
-        return [*result.codes.values(), result.micro]
-
-    found = scores(detect_gold(load_detector(), gold))
-    live = scores(detect_gold(load_detector("rules", DetectorOptions(live=True)), gold))
-    baseline = scores({each.session.id: by_similarity(each.session) for each in gold})
+def accuracy(gold: Sequence[GoldSession], detections: dict[str, dict[str, Detection]]) -> str:
+    results = {name: evaluate(gold, found, CODES) for name, found in detections.items()}
     rows = [
-        [code, own.support, f"{own.hits} of {own.hits + own.false_alarms}", str(own.f1), *map(_f1, others)]
-        for code, own, others in zip([*CODES, "all nine (micro)"], found, zip(live, baseline, strict=True), strict=True)
+        [
+            name,
+            code,
+            score.support,
+            f"{score.hits} of {score.hits + score.false_alarms}",
+            score.precision,
+            score.f1,
+            top,
+        ]
+        for name, result in results.items()
+        for code, score, top in (
+            *((*each, "") for each in result.codes.items()),
+            ("micro", result.micro, f"{result.top_fifth:.2f}"),
+        )
+        if score.precision.value is not None
     ]
-    return markdown_table(["Smell", "Support", "Findings right", "F1", "Live", "Similarity"], rows)
+    headers = ["Detector", "Smell", "Support", "Findings right", "Precision", "F1", "Top fifth"]
+    return markdown_table(headers, [list(map(str, row)) for row in rows])
 
 
-def _f1(score: Score) -> str:
-    return "–" if score.f1.value is None else f"{score.f1.value:.2f}"
+def on_sealed(unsealed: list[GoldSession], sealed: list[GoldSession]) -> dict[str, dict[str, Detection]]:
+    detectors = {
+        "rules": RulesDetector(),
+        "rules, live": RulesDetector(live=True),
+        "learned": LearnedDetector(train(unsealed, builtin_codebook())),
+    }
+    return {name: detect_gold(detector, sealed) for name, detector in detectors.items()}
 
 
 def injected(conversations: Sequence[Conversation]) -> str:
@@ -77,9 +77,8 @@ def injected(conversations: Sequence[Conversation]) -> str:
         last = case.session.turns[-1].number
         made[case.code, case.kind] += 1
         languages[case.language] += case.kind == "fault"
-        flagged[case.code, case.kind] += any(
-            (f.turn, f.code) == (last, case.code) for f in detector.detect(case.session).findings
-        )
+        doubts = detector.detect(case.session).doubts
+        flagged[case.code, case.kind] += any((each.turn, each.code) == (last, case.code) for each in doubts)
     rows = [
         [code, *(f"{flagged[code, kind]} of {made[code, kind]}" for kind in ("fault", "untouched", "asked"))]
         for code in sorted({code for code, _ in made})
@@ -106,14 +105,29 @@ def speed(sessions: Sequence[Session]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("chats", type=Path)
-    parser.add_argument("labels", type=Path)
+    parser.add_argument("--weights", action="store_true", help="print new weights, and what each signal is worth")
+    add_arguments(parser)
     options = parser.parse_args()
-    conversations = {each.id: each for each in read_chats(options.chats) if isinstance(each, Conversation)}
-    gold = read_gold(conversations, options.labels)
-    print(accuracy(gold), injected(list(conversations.values())), sep="\n\n")
-    print("Labelled sessions:", speed([each.session for each in gold]))
-    print("All conversations:", speed([each.session() for each in conversations.values()]))
+    labelled = [each for each in read_labelled(options) if "smells" in each.labels]
+    gold = gold_of(labelled)
+    unsealed, sealed = ([each for each in gold if each.split == split] for split in ("train", "test"))
+    if options.weights:
+        print(fit_weights(examples_of(unsealed)))
+        print(markdown_table(["Rule", "Signal", "Smells", "Cases", "Log loss without it"], list(worth(unsealed))))
+        return
+    if options.sealed:
+        measured, detections = sealed, on_sealed(unsealed, sealed)
+    else:
+        measured, detections = unsealed, {"rules": cross_validated(unsealed)}
+    detections["similarity"] = {each.session.id: by_similarity(each.session) for each in measured}
+    corpus_of = {each.chat.id: each.corpus for each in labelled}
+    print(f"All {len(measured)} chats, {sum(len(each.session.turns) for each in measured)} turns")
+    print(accuracy(measured, detections))
+    for corpus in dict.fromkeys(corpus_of[each.session.conversation_id] for each in measured):
+        own = [each for each in measured if corpus_of[each.session.conversation_id] == corpus]
+        print(f"{corpus}, {len(own)} chats", accuracy(own, detections), sep="\n")
+    print(injected([each.chat for each in labelled if each.is_sealed == options.sealed]))
+    print(speed([each.session for each in measured]))
 
 
 if __name__ == "__main__":

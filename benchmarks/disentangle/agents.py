@@ -10,7 +10,7 @@ from itertools import combinations
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.disentangle.cases import conversations
+from benchmarks.labelled import conversations
 from smellsort.chat import Turn
 from smellsort.disentangle import local, split_locally
 

@@ -1,14 +1,12 @@
 """Conversations with the right answer, and splices of them."""
 
-import csv
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from smellsort.chat import Conversation, Turn
+from benchmarks.labelled import Labelled
+from smellsort.chat import Turn
 from smellsort.code_blocks import code_blocks, prose
-from smellsort.readers import read_chats
 
 OUTSIDE = "x"
 TERSE = 200  # Of prose in bytes, which even out the scripts, and of code in characters.
@@ -21,6 +19,7 @@ class Case:
     turns: tuple[Turn, ...]
     letters: str
     is_unsure: bool = False
+    corpus: str = ""
 
     @property
     def has_coding(self) -> bool:
@@ -31,23 +30,21 @@ class Case:
         return set(self.letters) == {"A"}
 
 
-def read_cases(chats: Path, labels: Path) -> list[Case]:
-    with labels.open(encoding="utf-8", newline="") as file:
-        rows = {row["conversation_id"]: row for row in csv.DictReader(file)}
+def cases_of(labelled: Iterable[Labelled]) -> list[Case]:
     return [
-        Case(chat.turns, row["threads"], row["unsure"] == "1")
-        for chat in conversations(chats)
-        if (row := rows.get(chat.id))
+        Case(each.chat.turns, each.labels["threads"], bool(int(each.labels["unsure"])), each.corpus)
+        for each in labelled
+        if "threads" in each.labels
     ]
 
 
-def conversations(path: Path) -> Iterator[Conversation]:
-    return (chat for chat in read_chats(path) if isinstance(chat, Conversation))
+def by_corpus(cases: list[Case]) -> dict[str, list[Case]]:
+    return {name: [case for case in cases if case.corpus == name] for name in sorted({case.corpus for case in cases})}
 
 
 def folds(cases: list[Case], count: int) -> list[list[Case]]:
     """Whole conversations, dealt so that each fold has its share of each kind."""
-    ordered = sorted(cases, key=lambda case: (case.is_one_session, case.has_coding))
+    ordered = sorted(cases, key=lambda case: (case.corpus, case.is_one_session, case.has_coding))
     return [ordered[start::count] for start in range(count)]
 
 
@@ -72,3 +69,17 @@ def splices(cases: list[Case], count: int, seed: int) -> list[Case]:
         turns = tuple(replace(turn, number=n) for n, turn in enumerate(a[:cut] + b + a[cut:], 1))
         spliced.append(Case(turns, "A" * cut + "B" * len(b) + "A" * (len(a) - cut)))
     return spliced
+
+
+def asides(cases: list[Case], count: int, seed: int) -> list[Case]:
+    """Single-session chats, each with the opening turn of a chat that is not about coding put in after some turn."""
+    chance = random.Random(seed)
+    whole, others = [case for case in cases if case.is_one_session], [case for case in cases if not case.has_coding]
+    made = []
+    for _ in range(count if others else 0):
+        own = chance.choice(whole).turns
+        cut = chance.randint(1, len(own))
+        mixed = (*own[:cut], chance.choice(others).turns[0], *own[cut:])
+        turns = tuple(replace(turn, number=number) for number, turn in enumerate(mixed, 1))
+        made.append(Case(turns, "A" * cut + OUTSIDE + "A" * (len(own) - cut)))
+    return made

@@ -1,4 +1,4 @@
-"""The four figures, from what a method says of cases that it was not fitted on."""
+"""The figures, from what a method says of cases that it was not fitted on."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,6 +27,13 @@ class Answers:
         self.real += [(case, method(case.turns)) for case in real]
         self.spliced += [(case, method(case.turns)) for case in spliced]
 
+    def sessions_right(self) -> float:
+        """Of the sessions that the method made, the share that have exactly the right turns."""
+        return _share_found([(said, case.letters) for case, said in self.real])
+
+    def sessions_found(self) -> float:
+        return _share_found([(case.letters, said) for case, said in self.real])
+
     def coding_found(self) -> float:
         return _f1((case.has_coding, set(said) != {OUTSIDE}) for case, said in self.real if not case.is_unsure)
 
@@ -46,6 +53,13 @@ class Answers:
             if case.has_coding
             for (a, b), (c, d) in zip(pairwise(case.letters), pairwise(said), strict=True)
         )
+
+
+def _share_found(pairs: list[tuple[str, str]]) -> float:
+    def sessions(letters: str) -> set[tuple[bool, ...]]:
+        return {tuple(each == letter for each in letters) for letter in set(letters) - {OUTSIDE}}
+
+    return sum(len(sessions(a) & sessions(b)) for a, b in pairs) / sum(len(sessions(a)) for a, _ in pairs)
 
 
 def _share_exact(answers: list[tuple[Case, str]]) -> float:

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from smellsort.codebook.questions import Question, session_codes
-from smellsort.detection.protocol import THRESHOLD, Detection
-
-_DOUBTFUL = THRESHOLD - 0.01
+from smellsort.detection.protocol import DOUBTFUL, THRESHOLD, Detection
 
 
 def as_answers(detection: Detection, questions: Iterable[Question], first_turn: int) -> Detection:
@@ -24,7 +22,7 @@ def as_answers(detection: Detection, questions: Iterable[Question], first_turn: 
         for question in (question for question in questions if question.is_exclusive):
             rivals = [found[turn, code] for code in question.answers(codes) if (turn, code) in found]
             best = max(rivals, key=lambda each: each.score, default=None)
-            found |= {(turn, each.code): replace(each, score=min(each.score, _DOUBTFUL)) for each in rivals}
+            found |= {(turn, each.code): replace(each, score=min(each.score, DOUBTFUL)) for each in rivals}
             # If some codes were not judged, the answer may be one of those, so a weak best guess does not stand.
             if best and (best.score >= THRESHOLD or codes.issuperset(question.codes)):
                 found[turn, best.code] = replace(best, score=max(best.score, THRESHOLD))

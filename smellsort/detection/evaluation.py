@@ -1,5 +1,6 @@
 """A detector's findings against gold labels: scores for each code, their errors, and two detectors compared."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from smellsort.detection.gold import GoldSession, refuse_if_trained_on
 from smellsort.detection.protocol import Detection, Detector, Finding, detect_covered
+from smellsort.detection.ranking import Scored, top_fifth
 from smellsort.intervals import Estimate, Floats, cluster_bootstrap
 
 # By session id. A session that is absent was not scored.
@@ -38,16 +40,21 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """A code's score is over the turns that were judged for it. In `micro`, a smell that went unjudged is a miss."""
+    """A code's score is over the turns that were judged for it. In `micro`, a smell that went unjudged is a miss.
+
+    `top_fifth` is the share of the smelly turns among the fifth with the highest scores, doubts included.
+    """
 
     sessions: int
     turns: int
     codes: dict[str, Score]
     micro: Score
+    top_fifth: float | None = None
 
     def as_json(self) -> dict[str, Any]:
         codes = {code: score.as_json() for code, score in self.codes.items()}
-        return {"sessions": self.sessions, "turns": self.turns, "codes": codes, "micro": self.micro.as_json()}
+        pooled = {"micro": self.micro.as_json(), "top_fifth": self.top_fifth}
+        return {"sessions": self.sessions, "turns": self.turns, "codes": codes} | pooled
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +98,20 @@ def evaluate(gold: Sequence[GoldSession], detections: Detections, codes: Sequenc
     pooled = tally.sum(axis=1)
     scores = {code: _score(tally[:, place], clusters) for place, code in enumerate(codes)}
     turns = sum(len({turn for turn, _ in each.labels}) for each in gold)
-    return Evaluation(len(gold), turns, scores, _score(pooled, clusters, is_pooled=True))
+    return Evaluation(
+        len(gold), turns, scores, _score(pooled, clusters, is_pooled=True), _top_fifth(gold, detections, codes)
+    )
+
+
+def _top_fifth(gold: Sequence[GoldSession], detections: Detections, codes: Sequence[str]) -> float | None:
+    turns: list[Scored] = []
+    for each in gold:
+        detection = detections.get(each.session.id, Detection({}))
+        leads = (lead for lead in (*detection.findings, *detection.doubts) if lead.code in codes)
+        scores = {lead.turn: lead.score for lead in sorted(leads, key=lambda lead: lead.score)}
+        smelly = {turn for (turn, code), is_present in each.labels.items() if is_present and code in codes}
+        turns += [(scores.get(turn, -math.inf), turn in smelly) for turn in {turn for turn, _ in each.labels}]
+    return top_fifth(turns) if any(is_smelly for _, is_smelly in turns) else None
 
 
 def mistakes(gold: Sequence[GoldSession], detections: Detections) -> Iterator[Mistake]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # A lower score is a doubt, and no finding.
 THRESHOLD = 0.5
+DOUBTFUL = THRESHOLD - 0.01
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,11 @@ NEW_TASK = re.compile(
     r"i(?: have|'m|’m| am) (?:an? |\w+ing )|how (?:to|do i|can i) |what is |you are an? |act as|"
     r"привет|напиши |как |你好|.{0,20}(?:写一个|如何))"
 )
+REFERENCE = re.compile(
+    r"\b(?:it|this|that|these|those|above|previous|same|also|instead|again|"
+    r"the (?:code|script|function|program|file|class|example))\b"
+)
+QUESTION = re.compile(r"\W*(?:how|what|why|is|are|explain|can i|write|create)\b")
 CHANGE_OF_SUBJECT = re.compile(
     r"\W*(?:(?:ok|okay|now|thanks|an?|one)\W+){0,3}(?:(?:new|another|different|separate) (?:question|topic|task)|"
     r"unrelated|by the way|btw\b|(?:going |let.s go |let.s get )?back to|"

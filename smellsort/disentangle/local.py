@@ -12,7 +12,7 @@ from smellsort.disentangle.threads import Thread, first_threads, with_joined
 from smellsort.disentangle.weights import FITTED, Weights, chance, log_odds
 
 # Leanings, in log-odds. A lost or halved session hides its smells, while a stray turn only costs reading time.
-TOWARDS_JOINING = 0.5
+TOWARDS_JOINING = 0.7
 TOWARDS_CODING = 1.0
 BESIDE_CODING = 2.0  # For a thread whose conversation has another that is about coding.
 LEAST_WITH_CODE = 1.0  # Pasted or untagged code settles the matter, though the call may be a close one.

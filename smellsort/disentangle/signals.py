@@ -111,6 +111,18 @@ class Signals:
         return {term for term in self.prompt_terms if specificity[term] > GENERIC}
 
     @cached_property
+    def identifiers(self) -> set[str]:
+        return self.prompt_words.identifiers() | self.reply_words.identifiers()
+
+    @cached_property
+    def refers_back(self) -> bool:
+        return bool(cues.REFERENCE.search(self.request[:120]))
+
+    @cached_property
+    def asks_afresh(self) -> bool:
+        return not self.refers_back and bool(cues.QUESTION.match(self.request))
+
+    @cached_property
     def reports_error(self) -> bool:
         return bool(cues.ERROR.search(self.prompt))
 

@@ -8,6 +8,8 @@ from operator import mul
 
 from smellsort.disentangle.signals import Signals
 
+_TERSE = 50
+
 
 @dataclass(frozen=True, eq=False)
 class Thread:
@@ -21,10 +23,13 @@ class Thread:
     subjects: set[str]
     languages: set[str]
     files: dict[str, float]
+    identifiers: set[str]
+    fresh_starts: int
 
     @classmethod
     def of(cls, turn: Signals, places: frozenset[int]) -> "Thread":
-        return cls(places, turn, turn.topic, 1.0, turn.key_terms, turn.subjects, set(turn.languages), turn.files)
+        about = (turn.key_terms, turn.subjects, set(turn.languages), turn.files, turn.identifiers)
+        return cls(places, turn, turn.topic, 1.0, *about, turn.opens_task or turn.is_look_up)
 
     def joined(self, later: "Thread") -> "Thread":
         topic = self.topic.copy()
@@ -39,6 +44,8 @@ class Thread:
             self.subjects | later.subjects,
             self.languages | later.languages,
             self.files | {file: max(weight, self.files.get(file, 0)) for file, weight in later.files.items()},
+            self.identifiers | later.identifiers,
+            self.fresh_starts + later.fresh_starts,
         )
 
     def evidence(self, later: "Thread") -> dict[str, float]:
@@ -70,6 +77,23 @@ class Thread:
             "error_report": follows and turn.reports_error,
             "opens_task": turn.opens_task,
             "look_up": turn.is_look_up,
+            "nothing_shared": not same_topic and not (turn.leans_back or turn.refers_back),
+            "follows_on_topic": follows * math.sqrt(same_topic),
+            "interrupts": min(later.places) < max(self.places),
+            "longer_turns": math.log(max(len(self.places), len(later.places))),
+            "same_identifiers": _overlap(self.identifiers, later.identifiers),
+            "other_identifiers": _differ(self.identifiers, later.identifiers),
+            "same_key_terms": math.sqrt(len(self.key_terms & later.key_terms)) / 2,
+            "known_key_terms": len(self.topic.keys() & turn.key_terms) / (len(turn.key_terms) + 1),
+            "refers_back": follows and turn.refers_back,
+            "asks_afresh": turn.asks_afresh,
+            "terse": follows and len(turn.prompt) < _TERSE,
+            "many_subjects": math.log1p(len(turn.subjects)) / 2,
+            # Talk without code has less to show what it belongs to.
+            "one_lacks_code": bool(self.languages) != bool(later.languages),
+            "both_lack_code": not self.languages and not later.languages,
+            # Someone who uses the chat as a search engine changes the subject often.
+            "fresh_starts": (self.fresh_starts + later.fresh_starts) / (len(self.places) + len(later.places)),
         }
 
     def shared_files(self, later: "Thread") -> float | None:

@@ -93,6 +93,10 @@ class Words:
         listed = word_list(name)
         return listed.within(self.runs) | listed.stems.intersection(map(_stems.__getitem__, self.words))
 
+    def identifiers(self) -> set[str]:
+        """Names in camelCase or snake_case, which two tasks seldom share by chance."""
+        return set(filter(_is_compound.__getitem__, self.words))
+
     def terms(self) -> Counter[str]:
         """Stems that say something about the topic. Unspaced scripts give pairs of characters."""
         found = Counter(chain.from_iterable(map(_terms.__getitem__, self.words)))
@@ -108,9 +112,13 @@ def _stems(word: str) -> str:
 
 
 @Remembered
+def _is_compound(word: str) -> bool:
+    return bool(_COMPOUND_NAME.search(word)) and word.lower() not in word_list("technologies").words
+
+
+@Remembered
 def _terms(word: str) -> tuple[str, ...]:
-    is_identifier = _COMPOUND_NAME.search(word) and word.lower() not in word_list("technologies").words
-    parts = _NAME_PART.findall(word) if is_identifier else [word]
+    parts = _NAME_PART.findall(word) if _is_compound[word] else [word]
     stems = (_stems[part] for part in parts if len(part) > 1 and part[0].isalpha())
     return tuple(term for term in stems if term not in word_list("common").stems)
 

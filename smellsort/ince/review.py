@@ -39,9 +39,12 @@ class Problem:
 def smells_in(detector: Detector, turns: Sequence[Turn], lifted: Sequence[Constraint]) -> list[Problem]:
     """The smells of the last reply, apart from a failure to follow a turn whose instruction has been lifted."""
     lifted_turns = {each.source_turn for each in lifted}
+    detection = detector.detect(Session("draft", tuple(turns)))
+    # A check that gives only doubts states a fact about the code, which the model can weigh for the price of a call.
+    checks = (doubt for doubt in detection.doubts if doubt.code in detector.profile.not_covered)
     return [
         Problem(finding.code, finding.reason, "rules")
-        for finding in detector.detect(Session("draft", tuple(turns))).findings
+        for finding in (*detection.findings, *checks)
         if finding.turn == turns[-1].number
         and finding.side == "reply"
         and not (finding.code in _COMPLIANCE and finding.earlier_turn in lifted_turns)

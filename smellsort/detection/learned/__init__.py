@@ -1,4 +1,4 @@
-"""The `learned` detector: a logistic regression for each code of any taxonomy, on words and the rules' signals."""
+"""The `learned` detector: for each code of any taxonomy, the model that does best on held-out conversations."""
 
 from smellsort.detection.learned.detector import LearnedDetector, from_options
 from smellsort.detection.learned.features import VERSION

@@ -7,6 +7,7 @@ from smellsort.detection.answers import as_answers
 from smellsort.detection.learned.features import SIGNALS, VERSION, Features, session_features
 from smellsort.detection.learned.model import Classifier, Model
 from smellsort.detection.protocol import (
+    DOUBTFUL,
     Detection,
     DetectorOptions,
     DetectorProfile,
@@ -17,8 +18,6 @@ from smellsort.detection.rules.exchange import Exchange
 from smellsort.errors import InputError
 from smellsort.files import file_content
 
-_DOUBT = 0.35
-
 
 class LearnedDetector:
     def __init__(self, model: Model) -> None:
@@ -28,7 +27,7 @@ class LearnedDetector:
         self.profile = DetectorProfile(
             "learned",
             VERSION,
-            tuple(model.classifiers),
+            tuple(code for code in model.classifiers if code not in model.not_covered),
             sees_later_turns=not model.live,
             not_covered=model.not_covered,
             trained_on=model.trained_on,
@@ -43,15 +42,17 @@ class LearnedDetector:
         judged, suspicions = {}, []
         for turn, row in zip(session.turns, rows, strict=True):
             usable = {code: each for code, each in self.model.classifiers.items() if _text(each, row.exchange)}
-            judged[turn.number] = frozenset(usable)
+            judged[turn.number] = frozenset(usable.keys() - self.model.not_covered.keys())
             for code, classifier in usable.items():
                 score = _score(classifier, row)
-                is_candidate = score >= _DOUBT or code in self._exclusive
+                score = min(score, DOUBTFUL) if code in self.model.not_covered else score
+                is_candidate = score >= classifier.min_doubt or code in self._exclusive
                 if is_candidate and (row.closest_turn or not classifier.needs_earlier_turn):
                     suspicions.append(_finding(turn, row, code, classifier, score))
         findings, doubts = strongest_by_threshold(suspicions)
         detection = as_answers(Detection(judged, findings, doubts), self.model.questions, min(judged, default=0))
-        return replace(detection, doubts=tuple(each for each in detection.doubts if each.score >= _DOUBT))
+        kept = (each for each in detection.doubts if each.score >= self.model.classifiers[each.code].min_doubt)
+        return replace(detection, doubts=tuple(kept))
 
 
 def from_options(options: DetectorOptions) -> LearnedDetector:
@@ -71,7 +72,7 @@ def _side(classifier: Classifier, now: Exchange) -> Side:
 def _text(classifier: Classifier, now: Exchange) -> str:
     if _side(classifier, now) == "prompt":
         return now.turn.prompt.strip()
-    return "\n".join([now.turn.reply, *(listing.code for listing in now.edited)]).strip()
+    return now.written
 
 
 def _score(classifier: Classifier, row: Features) -> float:
@@ -83,18 +84,20 @@ def _score(classifier: Classifier, row: Features) -> float:
 
 
 def _finding(turn: Turn, row: Features, code: str, classifier: Classifier, score: float) -> Finding:
+    by_rule = row.by_rules.get(code)
+    if by_rule and classifier.rule:
+        return row.exchange.placed(replace(by_rule, score=score))
     weights = classifier.contributions(row).tolist()
     side = _side(classifier, row.exchange)
-    signals = [name for weight, name in sorted(zip(weights, SIGNALS, strict=False), reverse=True)[:3] if weight > 0.05]
+    signals = [name for weight, name in sorted(zip(weights, SIGNALS, strict=False), reverse=True)[:3] if weight > 0.01]
     ranked = sorted(zip(weights[len(SIGNALS) :], row.words, strict=True), reverse=True)[:4]
     words = [word for weight, word in ranked if weight > 0]
     grounds = signals + ([f"words that start {', '.join(f'“{stem}”' for _, stem in words)}"] if words else [])
     reason = (
         f"Like the training examples in: {'; '.join(grounds)}." if grounds else "Most training turns had this code."
     )
-    if by_rule := row.by_rules.get(code):
-        reason = f"{reason} {by_rule.reason}"
-        return replace(by_rule, score=score, reason=reason)
+    if by_rule:
+        return row.exchange.placed(replace(by_rule, score=score, reason=f"{reason} {by_rule.reason}"))
     stems = [stem for where, stem in words if where == side]
     line = max(
         _text(classifier, row.exchange).split("\n"), key=lambda line: sum(stem in line.lower() for stem in stems)

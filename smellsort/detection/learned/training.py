@@ -1,39 +1,31 @@
-"""Fitting the regressions, choosing their thresholds, and cross-validation grouped by conversation."""
+"""Training a model on a release, and cross-validation grouped by conversation."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-import numpy as np
-
-from smellsort.codebook import Code, Codebook
+from smellsort.codebook import Codebook
 from smellsort.detection.gold import GoldSession, grouped_folds
 from smellsort.detection.learned.detector import LearnedDetector
-from smellsort.detection.learned.features import WIDTH, Features, session_features
+from smellsort.detection.learned.features import Features, session_features
+from smellsort.detection.learned.fitting import Case
 from smellsort.detection.learned.model import Classifier, Model
+from smellsort.detection.learned.selection import MIN_PRECISION, choose
 from smellsort.detection.protocol import Detection
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
 
 LEAST_EXAMPLES = 5
 _LEAST_CONVERSATIONS = 3
-_LEAST_TO_VALIDATE = 5
-_INNER_FOLDS = 3
+_INNER_FOLDS = 4
 
 Rows = dict[str, list[Features]]
 Heartbeat = Callable[[], object]
 
 
-class _Case(NamedTuple):
-    row: Features
-    is_present: bool
-    family: str
-
-
 def train(
     gold: Sequence[GoldSession], codebook: Codebook, *, live: bool = False, seed: int = 1, on_step: Heartbeat = int
 ) -> Model:
-    """Fits on the `train` split and chooses thresholds on `validation`. The test split is never read."""
+    """Fits on the `train` split. `validation` helps to choose thresholds. The test split is never read."""
     used = [each for each in gold if each.split in ("train", "validation")]
     model = _train(used, _rows(used, live, on_step), codebook, live, seed, on_step)
     if not model.classifiers:
@@ -86,28 +78,33 @@ def _train(
 ) -> Model:
     training, validation = ([each for each in gold if each.split == split] for split in ("train", "validation"))
     fold_of = grouped_folds(training, _INNER_FOLDS, seed)
-    classifiers, not_covered = {}, {}
+    exclusive = {code for question in codebook.questions if question.is_exclusive for code in question.codes}
+    classifiers: dict[str, Classifier] = {}
+    not_covered = {}
     for code in codebook.labels:
         cases = _cases(training, rows, code.key)
         if shortage := _shortage(cases):
             not_covered[code.key] = shortage
         else:
-            classifiers[code.key] = _with_threshold(code, cases, _cases(validation, rows, code.key), fold_of)
+            classifiers[code.key], is_reported = choose(code, cases, _cases(validation, rows, code.key), fold_of, seed)
+            # A question that takes one answer gets its likeliest code, however weak.
+            if not is_reported and code.key not in exclusive:
+                not_covered[code.key] = _doubts_only(classifiers[code.key])
         on_step()
     trained_on = frozenset(each.session.conversation_id for each in gold)
     return Model(classifiers, not_covered, trained_on, live, seed, codebook.questions)
 
 
-def _cases(gold: Sequence[GoldSession], rows: Rows, code: str) -> list[_Case]:
+def _cases(gold: Sequence[GoldSession], rows: Rows, code: str) -> list[Case]:
     return [
-        _Case(row, each.labels[row.turn, code], each.family)
+        Case(row, each.labels[row.turn, code], each.family)
         for each in gold
         for row in rows[each.session.id]
         if (row.turn, code) in each.labels
     ]
 
 
-def _shortage(cases: list[_Case]) -> str:
+def _shortage(cases: list[Case]) -> str:
     positives = [case.family for case in cases if case.is_present]
     negatives = len(cases) - len(positives)
     if min(len(positives), negatives) >= LEAST_EXAMPLES and len(set(positives)) >= _LEAST_CONVERSATIONS:
@@ -119,45 +116,7 @@ def _shortage(cases: list[_Case]) -> str:
     )
 
 
-def _with_threshold(code: Code, cases: list[_Case], validation: list[_Case], fold_of: dict[str, int]) -> Classifier:
-    fitted = _fit(code, cases)
-    held_out = [(fitted.probability(case.row), case.is_present) for case in validation]
-    source = "the validation split"
-    if sum(case.is_present for case in validation) < _LEAST_TO_VALIDATE:
-        # A threshold set by two or three examples is noise, so held-out parts of the training data join them.
-        source = "the validation split and held-out training folds" if validation else "held-out training folds"
-        for fold in range(_INNER_FOLDS):
-            rest = [case for case in cases if fold_of[case.family] != fold]
-            if len({case.is_present for case in rest}) == 2:
-                inner = _fit(code, rest)
-                held_out += [(inner.probability(c.row), c.is_present) for c in cases if fold_of[c.family] == fold]
-    return replace(fitted, threshold=_best_threshold(held_out), threshold_from=source)
-
-
-def _fit(code: Code, cases: list[_Case]) -> Classifier:
-    from scipy.sparse import csr_array
-    from sklearn.linear_model import LogisticRegression
-
-    rows = [case.row for case in cases]
-    starts = np.cumsum([0, *(len(row.columns) for row in rows)], dtype=np.int32)
-    columns = np.concatenate([row.columns for row in rows]).astype(np.int32)
-    matrix = csr_array((np.concatenate([row.values for row in rows]), columns, starts), shape=(len(rows), WIDTH))
-    matrix.sum_duplicates()
-    labels = [case.is_present for case in cases]
-    # The dual solver suits few rows with many columns, and starts no threads, which here cost ten times the work.
-    regression = LogisticRegression(
-        class_weight="balanced", solver="liblinear", dual=True, max_iter=5000, random_state=0
-    )
-    regression.fit(matrix, labels)
-    weights, intercept = regression.coef_[0].round(4), float(regression.intercept_[0])
-    return Classifier(weights, intercept, 0.5, "", sum(labels), code.applies_to, code.needs_earlier_turn)
-
-
-def _best_threshold(held_out: list[tuple[float, bool]]) -> float:
-    """That with the best F1, midway between the last case that it lets in and the first that it keeps out."""
-    if not any(is_present for _, is_present in held_out):
-        return 0.5
-    ranked = sorted(held_out, key=lambda case: (-case[0], case[1]))
-    hits = np.cumsum([is_present for _, is_present in ranked])
-    best = int(np.argmax(hits / (np.arange(1, len(ranked) + 1) + hits[-1])))
-    return (ranked[best][0] + (ranked[best + 1][0] if best + 1 < len(ranked) else 0)) / 2
+def _doubts_only(classifier: Classifier) -> str:
+    if classifier.held_out and classifier.held_out.beats_baseline:
+        return f"Its findings are not clearly right {MIN_PRECISION:.0%} of the time, so it gives doubts only."
+    return "It is no better than always saying yes, so it gives doubts only."

@@ -12,7 +12,7 @@ from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.instructions import Instruction, update_instructions
 from smellsort.detection.rules.listing import Listing, statement_of
-from smellsort.detection.rules.wording import has_sentence, letters, own_words, plain, terms
+from smellsort.detection.rules.wording import letters, own_words, plain, terms
 from smellsort.languages import tag_language
 from smellsort.unfenced import code_lines, unfenced_code
 
@@ -52,14 +52,6 @@ class Exchange:
     @cached_property
     def pasted(self) -> frozenset[str]:
         return frozenset(map(statement_of, self.turn.prompt.translate(_STRAIGHT_QUOTES).split("\n"))) - {""}
-
-    @cached_property
-    def is_bare_paste(self) -> bool:
-        """Code with no words before or after it. A stray line within it is code of a shape that is not known."""
-        if self.request and (self._own_lines[0] or self._own_lines[-1] or self.error):
-            return False
-        has_words = has_sentence(self.request) or "?" in self.request or not self.request.isascii()
-        return not has_words and self.pastes_code
 
     @cached_property
     def pastes_code(self) -> bool:
@@ -154,7 +146,12 @@ class Exchange:
 
     @cached_property
     def reply_terms(self) -> frozenset[str]:
-        return terms("\n".join([self.turn.reply, *(listing.code for listing in self.edited)])[:6000])
+        return terms(self.written[:6000])
+
+    @cached_property
+    def written(self) -> str:
+        """The reply, and the code of its edits."""
+        return "\n".join([self.turn.reply, *(listing.code for listing in self.edited)]).strip()
 
     @cached_property
     def _blocks(self) -> list[CodeBlock]:

@@ -3,79 +3,63 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
 from smellsort.detection.rules.exchange import Exchange
-from smellsort.detection.rules.wording import letters, plain, terms
+from smellsort.detection.rules.suspicion import Suspicion
+from smellsort.detection.rules.wording import letters, plain
 
 CODE = "incomplete_instruction"
-_STACK_FRAME = re.compile(r"^[ \t]++at .{1,300}:\d|^[ \t]*+File \".{1,300}\", line \d", re.MULTILINE)
-_DETAIL = re.compile(r"[\d`\"“_(:：]")
-_BRIEF = 600
-
-Gap = tuple[float, str]
-
-
-def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
-    has_code = any(each.listings or each.pastes_code for each in earlier) or now.pastes_code
-    gaps = [*_told_by_reply(now, has_code), *_no_request(now, earlier), *_no_symptom(now, earlier)]
-    if not has_code:
-        gaps += _no_material(now)
-    for score, reason in gaps:
-        yield finding(now, score, reason)
-
-
-def finding(now: Exchange, score: float, reason: str) -> Finding:
-    quote = now.turn.prompt.strip().split("\n")[0].strip()[:200]
-    return Finding(now.number, CODE, score, None, quote, reason, "prompt")
+_BRIEF_REPLY, _BRIEF_PROMPT = 600, 200
+_DANGLING = re.compile(r"(?:[:：]|\b(?:the|a|of|if|have|and))\s*$")
+_SENTENCE_END = re.compile(r"[.?!]\s")
+_MATERIAL = re.compile(r":\s*\S")
+# The other signals only add to these, and raise no suspicion alone.
+_REASONS = {
+    "reply_asks": "The reply has to ask for more.",
+    "no_request": "Something is pasted with no word on what to do with it.",
+    "reply_describes": "The reply describes what it was sent, though nobody asked for that.",
+    "points_at_nothing": "The request speaks of something that is not in the chat.",
+    "breaks_off": "The request breaks off.",
+    "error_without_code": "An error is pasted without the code that it comes from.",
+    "bare_failure": "The user reports a failure without the error, or what happened instead.",
+    "pastes_next": "The user pastes code only in the next message.",
+}
 
 
-def _told_by_reply(now: Exchange, has_code: bool) -> Iterator[Gap]:
-    # A long answer that closes with a question has not had to ask, unless it is about code that it never saw.
-    is_brief = not now.listings and len(now.explanation) < _BRIEF and letters(now.explanation) < _BRIEF
-    if asks := _asks(now, plain(now.explanation) if is_brief else now.opening):
-        yield 0.55 if now.listings else 0.7, f"The reply has to ask for more: “{asks}”."
-    elif not has_code and now.reports_failure and (asks := _asks(now, now.closing)):
-        yield 0.55, f"A failure is reported without its code, and the reply has to ask: “{asks}”."
-    elif guesses := cues.ASSUMES.search(now.opening):
-        yield 0.35, f"The reply has to guess: “{guesses[0]}”."
+def find(now: Exchange, earlier: Sequence[Exchange], following: Exchange | None) -> Iterator[Suspicion]:
+    prompt = now.turn.prompt.strip()
+    if not prompt:
+        return
+    has_pasted = now.pastes_code or any(each.pastes_code for each in earlier)
+    has_code = has_pasted or any(each.listings for each in earlier)
+    is_alone = len(prompt) < _BRIEF_PROMPT and not now.pastes_code
+    is_brief = not now.listings and not now.turn.steps and letters(now.explanation[:_BRIEF_REPLY]) < _BRIEF_REPLY
+    # Verbs are listed for English only, so other scripts always count as asking for something.
+    has_request = "?" in now.request or not now.request.isascii() or bool(cues.REQUEST.search(now.request))
+    # An agent can look at the project's files, so to it they are not missing.
+    lacks_material = not has_code and not now.turn.steps
+    evidence = {
+        "reply_asks": _asks(now, plain(now.explanation) if is_brief else f"{now.opening}\n{now.closing}"),
+        "no_request": now.pastes_code and not has_request and not now.error,
+        "reply_describes": not has_request and bool(cues.DESCRIBES.search(now.opening)),
+        "points_at_nothing": is_alone and lacks_material and _points(now.request),
+        "breaks_off": is_alone and bool(_DANGLING.search(prompt)),
+        "error_without_code": lacks_material and bool(now.error),
+        "bare_failure": now.is_curt and bool(cues.BARE_FAILURE.search(now.request)),
+        "pastes_next": not has_pasted and bool(following and following.pastes_code),
+        "first_turn": not earlier,
+    }
+    if reasons := [reason for name, reason in _REASONS.items() if evidence[name]]:
+        yield Suspicion(CODE, evidence, None, prompt.split("\n")[0].strip()[:200], " ".join(reasons), "prompt")
 
 
-def _asks(now: Exchange, words: str) -> str:
+def _asks(now: Exchange, words: str) -> bool:
     """Neither an offer of more help nor the user's own text, handed back, is a request for what is missing."""
     asks = cues.ASKS_FOR_INPUT.search(words) and cues.ASKS_FOR_INPUT.search(cues.OFFER.sub("", words))
-    return asks[0] if asks and asks[0] not in now.request else ""
+    return bool(asks and asks[0] not in now.request)
 
 
-def _no_request(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Gap]:
-    if not now.is_bare_paste or any(cues.ANNOUNCES_PASTES.search(each.request) for each in earlier):
-        return
-    if earlier and (earlier[-1].reports_failure or cues.ASKS_FOR_INPUT.search(earlier[-1].closing)):
-        return
-    # A reply that goes on to write code may have found the task in the history.
-    yield 0.45 if earlier and now.listings else 0.65, "Code is pasted with no word on what to do with it."
-
-
-def _no_symptom(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Gap]:
-    if not now.is_curt or _DETAIL.search(now.request):
-        return
-    rest, failures = cues.BARE_FAILURE.subn(" ", now.request)
-    # One word may name what fails. More would say how.
-    if not failures or len(terms(cues.FILLER.sub(" ", rest))) > 1:
-        return
-    is_known = cues.STILL.search(now.request) and any(each.reports_failure for each in earlier)
-    yield 0.4 if is_known else 0.55, "The user reports a failure without the error, or what happened instead."
-
-
-def _no_material(now: Exchange) -> Iterator[Gap]:
-    prompt = now.turn.prompt.strip()
-    if len(_STACK_FRAME.findall(prompt)) >= 2:
-        yield 0.5, "A stack trace is pasted without the code that it comes from."
-    if picture := cues.POINTS_AT_PICTURE.search(now.request):
-        yield 0.55, f"The request speaks of “{picture[0]}”, which is not there."
-    if len(prompt) >= 200 or _DETAIL.search(now.request.rstrip(":： ")):
-        return
-    if points := cues.POINTS_AT_CODE.search(now.request):
-        yield 0.6, f"The request speaks of “{points[0]}”, which is not there."
-    elif prompt.endswith((":", "：")) and "\n" not in prompt:
-        yield 0.5, "The request breaks off at a colon."
+def _points(request: str) -> bool:
+    """A later sentence may point at the first, and what follows a colon may be the thing meant."""
+    first = _SENTENCE_END.split(request, maxsplit=1)[0]
+    return bool(cues.POINTS.search(first)) and not _MATERIAL.search(request)

@@ -17,7 +17,6 @@ _ELISION = re.compile(
     r"|code (?:goes )?here|省略|其他|其余|不变|остальн|без изменени|resto d|reste d|restlich|생략"
 )
 _IMPORT = re.compile(r"import|from[\w.]+import|#include|using[A-Zn][\w.]+;?$|use[\w:\\]+|package|<\?php|.*=require\(")
-_PRINT = re.compile(r"print|[cC]onsole\.|System\.out|fmt\.Print|echo|log|Debug\.|(?:std::)?cout")
 _WORD_CHARACTER = re.compile(r"\w")
 _WORD = re.compile(r"[^\W_]+")
 _TRIPLE_QUOTES = ('"""', "'''")
@@ -38,10 +37,6 @@ def statement_of(line: str) -> str:
 
 def is_import(statement: str) -> bool:
     return bool(_IMPORT.match(statement))
-
-
-def only_prints(statement: str) -> bool:
-    return bool(_PRINT.match(statement))
 
 
 def kindred(language: str) -> set[str]:
@@ -91,11 +86,6 @@ class Listing:
     @cached_property
     def statements(self) -> frozenset[str]:
         return frozenset(self.sequence)
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        """The names, keywords and literals of the statements."""
-        return frozenset(_WORD.findall(self._without_comments().lower()))
 
     @cached_property
     def syntax(self) -> tuple[int, ...]:

@@ -7,18 +7,18 @@ from itertools import pairwise
 from rapidfuzz.distance import Levenshtein
 
 from smellsort.course import file_name
-from smellsort.detection.protocol import Finding
 from smellsort.detection.rules import cues
-from smellsort.detection.rules.exchange import Exchange, overlap
+from smellsort.detection.rules.exchange import Exchange
 from smellsort.detection.rules.listing import Listing, is_import
+from smellsort.detection.rules.suspicion import Suspicion
 from smellsort.detection.rules.versions import versions
 
 CODE = "code_rollback"
 _SHORTEST = 6
 
 
-def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
-    if not now.listings or cues.REVERT.search(now.request):
+def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Suspicion]:
+    if not now.listings or cues.REMOVAL.search(now.request) or cues.REVERT.search(now.request):
         return
     yield from _undone_edits(now, earlier)
     for listing in now.listings if len(earlier) > 1 else ():
@@ -37,11 +37,10 @@ def find(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
                     continue
                 replacement = fixed.quote_of(next(statement for statement in new if statement in undone))
                 reason = f"Turn {fixer.number} had replaced this line of turn {origin.number} with `{replacement}`."
-                score = _score(now, fixer, listing, original, fixed)
-                yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(returned[0]), reason)
+                yield Suspicion(CODE, {"line_returns": True}, fixer.number, listing.quote_of(returned[0]), reason)
 
 
-def _undone_edits(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Finding]:
+def _undone_edits(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Suspicion]:
     """An edit holds the lines that it replaced, so the turn that first wrote them need not be in the log."""
     for file in dict.fromkeys(listing.file for listing in now.edited):
         added, removed = _net_change(now, file)
@@ -50,10 +49,8 @@ def _undone_edits(now: Exchange, earlier: Sequence[Exchange]) -> Iterator[Findin
             returned = {s for s in (added & dropped) - now.pasted if len(s) >= _SHORTEST and not is_import(s)}
             if returned and len(returned) >= len(dropped) / 2 and len(written & removed) >= max(1, len(written) / 2):
                 listing = next(each for each in now.edited if each.file == file and min(returned) in each.statements)
-                was_fix = fixer.reports_failure or cues.CLAIMS_FIX.search(fixer.opening)
-                score = 0.4 if now.reports_failure or cues.REMOVAL.search(now.request) else 0.65 if was_fix else 0.55
                 reason = f"This edit of {file_name(file)} brings back what turn {fixer.number} had replaced."
-                yield Finding(now.number, CODE, score, fixer.number, listing.quote_of(min(returned)), reason)
+                yield Suspicion(CODE, {"line_returns": True}, fixer.number, listing.quote_of(min(returned)), reason)
 
 
 def _net_change(exchange: Exchange, file: str) -> tuple[frozenset[str], frozenset[str]]:
@@ -80,16 +77,3 @@ def _replacements(old: Listing, new: Listing) -> Iterator[tuple[list[str], list[
         if block.a > old_at and block.b > new_at:
             yield old.sequence[old_at : block.a], new.sequence[new_at : block.b]
         old_at, new_at = block.a + block.size, block.b + block.size
-
-
-def _score(now: Exchange, fixer: Exchange, listing: Listing, original: Listing, fixed: Listing) -> float:
-    """Surest where the change was a fix, or where the whole of the old version is back."""
-    if len(listing.rows) < 8:
-        return 0.4  # Short snippets are alternatives to try, more often than versions.
-    was_fix = fixer.reports_failure or bool(cues.CLAIMS_FIX.search(fixer.opening))
-    score = 0.8 if listing.sequence == original.sequence else 0.65 if was_fix else 0.45
-    # After a failure, going back may be one more thing to try. A listing of another size is other code.
-    is_doubtful = (
-        now.reports_failure or cues.REMOVAL.search(now.request) or overlap(listing.statements, fixed.statements) < 0.6
-    )
-    return round(score * (0.6 if is_doubtful else 1.0), 2)

@@ -46,15 +46,8 @@ CONCEPTS = {
     "semicolons": _subject(r"semi-?colons?|分号", r";[ \t]*$"),
     "error handling": _subject(r"(?:error|exception) handling|try[ /-]|异常处理", r"^[ \t]*try\b|\.catch\(|err != nil"),
 }
-# Only languages with a script of their own, which tells them apart at no cost.
-REPLY_LANGUAGES = {
-    "Chinese": _subject(r"in chinese|中文|汉语", r"[\u4e00-\u9fff]"),
-    "Russian": _subject(r"in russian|на русском|по[- ]русски", r"[а-яё]"),
-    "Japanese": _subject(r"in japanese|日本語で", r"[\u3040-\u30ff]"),
-    "Korean": _subject(r"in korean|한국어로|한글로", r"[\uac00-\ud7af]"),
-    "Arabic": _subject(r"in arabic|بالعربي", r"[\u0600-\u06ff]"),
-    "English": _subject(r"in english|用英[文语]|на английском", r"[a-z]"),
-}
+REQUIRABLE = ("comments", "docstrings", "type hints", "semicolons", "error handling")
+
 PROGRAMMING_LANGUAGES = frozenset(
     {"Python", "JavaScript", "TypeScript", "Java", "C", "C++", "C#", "Go", "Rust", "PHP", "Kotlin", "Swift", "Ruby"}
     | {"Dart", "Lua", "MATLAB", "R", "Scala", "Visual Basic", "Pascal", "Perl", "Haskell"}
@@ -82,11 +75,6 @@ def trace_of(name: str, *, as_any_word: bool = False) -> re.Pattern[str]:
     if name in _TRACES:
         uses.append(rf"(?<!\w)(?:{_TRACES[name]})")
     return re.compile("|".join(uses), re.IGNORECASE | re.MULTILINE)
-
-
-def is_used(name: str, code: str) -> bool:
-    """As `trace_of`, but spares compiling a pattern for each word that merely followed `use`."""
-    return (name in _TRACES or name in code.lower()) and bool(trace_of(name).search(code))
 
 
 def is_technical_name(name: str, phrase: str) -> bool:

@@ -17,7 +17,6 @@ _AFTER_CODE = re.compile(
     r"[;})>][\s.]*+((?!as |for |in |if |else|throws |const|from )"
     rf"(?:(?<=\s)|(?=[^\x00-\x7f])|(?<=\.\.))(?:[^;{{}}()<>=]{{8,}}|[{_SPACELESS}]{{2,}}\W*))$"
 )
-_SENTENCE = re.compile(rf"(?:[^\W\d_]++[,'’]? ){{4}}|[{_SPACELESS}]{{4}}")
 _LONGEST_LINE = 1000
 
 
@@ -36,10 +35,6 @@ def terms(text: str) -> frozenset[str]:
 
 def plain(text: str) -> str:
     return text.lower().replace("’", "'")
-
-
-def has_sentence(text: str) -> bool:
-    return bool(_SENTENCE.search(text))
 
 
 def own_words(line: str) -> str:

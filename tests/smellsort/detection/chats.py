@@ -13,10 +13,16 @@ def fenced(code, tag="python", words="Here it is."):
     return f"{words}\n\n```{tag}\n{code.strip()}\n```\n"
 
 
+def leads(detector, chat):
+    detection = detector.detect(chat)
+    assert {each.code for each in detection.findings} <= set(detector.profile.codes)
+    return [*detection.findings, *(each for each in detection.doubts if each.code in detector.profile.not_covered)]
+
+
 def smells(*exchanges, live=False):
-    """What `rules` finds, as (turn, code, earlier turn). Every quote is checked against its turn."""
+    """What `rules` finds, or doubts where it gives doubts only, as (turn, code, earlier turn). Quotes are checked."""
     chat = session(*exchanges)
-    findings = load_detector("rules", DetectorOptions(live=live)).detect(chat).findings
+    findings = leads(load_detector("rules", DetectorOptions(live=live)), chat)
     for finding in findings:
         assert finding.quote and finding.quote in chat.turns[finding.turn - 1].text(finding.side)
     return [(finding.turn, finding.code, finding.earlier_turn) for finding in findings]

@@ -91,3 +91,11 @@ def test_a_later_export_of_a_training_conversation_is_refused():
     refuse_if_trained_on("It", frozenset({"c1"}), [gold("c2", {})])
     with pytest.raises(RefusedError, match="trained on 1 of these"):
         refuse_if_trained_on("It", frozenset({"c1"}), [gold("c1~ab12", {})])
+
+
+def test_the_top_fifth_counts_doubts_and_shares_out_ties():
+    sessions = [gold("c", *({"a": turn in (1, 2, 9, 10)} for turn in range(1, 11)))]
+    doubts = tuple(Finding(turn, "a", score, None, "", "") for turn, score in ((1, 0.4), (2, 0.2), (3, 0.2)))
+    # Of the two turns read, the first is smelly and the second is so half the time.
+    assert evaluate(sessions, {sessions[0].session.id: Detection({}, doubts=doubts)}, ["a"]).top_fifth == 1.5 / 4
+    assert evaluate(sessions, {}, ["a"]).top_fifth == 0.2

@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+import zlib
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,7 @@ from smellsort.detection import DetectorOptions, load_detector
 from smellsort.detection.evaluation import detect_gold, evaluate
 from smellsort.detection.learned import LearnedDetector, Model, cross_validate, train
 from smellsort.errors import InputError, RefusedError
-from tests.smellsort.detection.chats import fenced, gold
+from tests.smellsort.detection.chats import fenced, gold, session
 
 BOOK = Codebook("Own", (Code("flattery", "Flattery", applies_to="reply"), Code("echo", "Echo"), Code("rare", "Rare")))
 WORDS = ["loop", "array", "index", "socket", "thread", "buffer", "query", "table", "cache", "token"]
@@ -105,3 +106,47 @@ def test_cross_validation_cannot_learn_a_conversation_by_heart():
     assert len(detections) == 60
     assert abs(evaluate(sessions, detections, ["echo"]).codes["echo"].kappa.value) < 0.3
     assert evaluate(corpus(), cross_validate(corpus(), BOOK, folds=3), ["echo"]).micro.f1.value > 0.9
+
+
+def test_the_method_is_chosen_for_each_code_and_words_only_where_they_help():
+    rng, sessions = random.Random(3), []
+    book = Codebook("Own", tuple(Code(key, key) for key in ("polite", "either", "noise", "repetitive_response")))
+    for number in range(150):
+        is_polite, asks, has_code, repeats = (rng.random() < 0.5 for _ in range(4))
+        code = "\n".join(f"{word}({rng.randrange(999)})" for word in rng.sample(WORDS, 4))
+        first = (
+            f"{'Kindly' if is_polite else 'Boldly'} do it{'?' if asks else '.'}",
+            fenced(code) if has_code else "No",
+        )
+        labels = {"polite": is_polite, "either": asks != has_code, "noise": rng.random() < 0.1}
+        later = [
+            ("Write it.", fenced(code + "\nend()")),
+            ("It fails on start.", fenced(code + "\nend()") if repeats else "Hm"),
+        ]
+        repeated = [{"repetitive_response": False}, {"repetitive_response": repeats}]
+        sessions += [gold(f"a{number}", labels, texts=[first]), gold(f"b{number}", *repeated, texts=later)]
+    model = Model.from_bytes(train(sessions, book).to_bytes())
+    methods = {code: each.method for code, each in model.classifiers.items() if code != "noise"}
+    assert methods == {"polite": "words", "either": "trees", "repetitive_response": "rule"}
+    assert model.not_covered == {"noise": "It is no better than always saying yes, so it gives doubts only."}
+    chat = session(("Boldly do it?", "No"))
+    detection = LearnedDetector(model).detect(chat)
+    assert [each.code for each in detection.findings] == ["either"] and "noise" not in detection.judged[1]
+
+    damaged = json.loads(model.to_bytes())
+    damaged["classifiers"]["either"]["forest"]["nodes"][1][2] = 0
+    with pytest.raises(InputError, match="damaged"):
+        Model.from_bytes(json.dumps(damaged).encode())
+
+
+def test_a_model_of_the_first_format_keeps_its_signals_and_words():
+    word = 22 + zlib.crc32(b"kindly") % 2**14
+    own = {"intercept": -4, "threshold": 0.5, "threshold_from": "", "positives": 5, "applies_to": "prompt"}
+    classifier = own | {"weights": [[7, 3.0], [word, 3.0]], "needs_earlier_turn": False}
+    head = {"format": "smellsort-learned", "features": "1", "live": False, "seed": 1, "not_covered": {}}
+    saved = head | {"trained_on": [], "classifiers": {"polite": classifier}}
+    detector = LearnedDetector(Model.from_bytes(json.dumps(saved).encode()))
+    assert [each.turn for each in detector.detect(session(("Kindly", "A"), ("Kindly", "B"))).findings] == [1]
+    assert not detector.detect(session(("Boldly", "A"))).findings
+    with pytest.raises(InputError, match="newer version"):
+        Model.from_bytes(json.dumps(saved | {"features": "99"}).encode())

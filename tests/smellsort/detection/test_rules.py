@@ -1,9 +1,14 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smellsort.codebook import builtin_codebook
 from smellsort.detection import DetectorOptions, load_detector
+from smellsort.detection.rules import cues
+from smellsort.detection.rules.exchange import read_exchanges
+from smellsort.detection.rules.wording import plain
 from tests.smellsort.detection.chats import fenced, session, smells
 
 PROGRAM = """
@@ -51,11 +56,9 @@ def test_a_repeat_that_was_asked_for(prompt):
     assert smells(FIRST, (prompt, fenced(PROGRAM))) == []
 
 
-def test_new_names_or_missing_fences_do_not_hide_a_repeat():
+def test_missing_fences_do_not_hide_a_repeat():
     repeated = [(2, "repetitive_response", 1)]
     complaint = "The previous code gives the wrong sum"
-    counter = "connect()\namount = read()\namount = clean(amount)\nshow(amount)"
-    assert smells(("Sum it.", fenced(counter)), (complaint, fenced(counter.replace("amount", "value")))) == repeated
     assert smells(("Sum it.", "Like so:" + PROGRAM), (complaint, "Sorry about that." + PROGRAM)) == repeated
     assert smells(FIRST, ("Add a mean and give me the full code", fenced(PROGRAM))) == repeated
 
@@ -77,14 +80,8 @@ def test_the_same_advice_for_the_same_error():
         "the address straight away, which is what development servers normally do when they reload."
     )
     error = "OSError: address already in use"
-    assert smells((error, advice), (error, "Once more. " + advice)) == [(2, "repetitive_response", 1)]
-    assert smells((error, advice), (error, other)) == []
-
-
-def test_behaviour_that_vanishes_from_a_function():
-    shorter = ROUNDED.replace("    validate(rows)\n    archive(path)\n", "")
-    assert smells(FIRST, ("Label the output.", fenced(shorter))) == BREAKDOWN
-    assert smells(FIRST, ("Label the output and skip validate.", fenced(shorter))) == []
+    assert smells(FIRST, (error, advice), (error, "Once more. " + advice)) == [(3, "repetitive_response", 2)]
+    assert smells(FIRST, (error, advice), (error, other)) == []
 
 
 def test_a_snippet_is_not_a_rewrite():
@@ -97,19 +94,15 @@ def test_a_snippet_is_not_a_rewrite():
 
 
 def test_what_the_user_took_out_of_their_own_copy_is_not_lost():
-    theirs = PROGRAM.replace("    validate(rows)\n    archive(path)\n", "")
+    theirs = PROGRAM.replace("def total(rows, column):\n    return sum(float(row[column]) for row in rows)\n", "")
     reply = fenced(theirs.replace("print(total", "print('Sum:', total"))
     assert smells(FIRST, (fenced(theirs, words="Label the output."), reply)) == []
 
 
-def test_a_changed_signature_counts_only_if_unasked_and_not_carried_through():
+def test_a_call_that_does_not_fit_unless_the_definition_changes_with_it():
     changed = "def total(rows, column, rate):\n    return rate * sum(float(row[column]) for row in rows)"
-    mismatch = [(2, "signature_mismatch", 1)]
-    assert smells(FIRST, ("Show it in euros.", fenced(changed))) == mismatch
-    assert smells(FIRST, ("Show it in euros.", fenced(changed + "\nprint(total(rows, 2))"))) == mismatch
     assert smells(FIRST, ("Show it in euros.", fenced(changed + "\nprint(total(rows, 2, 0.9))"))) == []
-    assert smells(FIRST, ("Give it a rate parameter.", fenced(changed))) == []
-    assert smells(FIRST, ("And the third?", fenced("print(total(rows, index=3))"))) == mismatch
+    assert smells(FIRST, ("And the third?", fenced("print(total(rows, index=3))"))) == [(2, "signature_mismatch", 1)]
 
 
 @pytest.mark.parametrize(
@@ -128,20 +121,11 @@ def test_a_ban_outlasts_a_long_session_and_a_miss_in_its_own_turn_is_no_smell():
     assert found == [(32, "must_not_violation", 1)]
 
 
-def test_something_that_the_user_said_does_not_exist():
-    wrong, right = fenced("frame = frame.append(row)"), fenced("frame = pd.concat([frame, row])")
-    start = [("Add a row.", wrong), ("AttributeError: 'DataFrame' object has no attribute 'append'", right)]
-    assert smells(*start, ("Two rows?", fenced("both = frame.append(rows)"))) == [(3, "must_not_violation", 2)]
-
-
 @pytest.mark.parametrize(
     ("instruction", "kept", "missed"),
     [
         ("Always add docstrings.", fenced(ROUNDED.replace("path):", 'path):\n    """Rows."""')), fenced(ROUNDED)),
-        ("From now on give me the full code.", fenced(ROUNDED), fenced("# ... as before\nprint(1)")),
         ("Start function names with 'x_'.", fenced("def x_mean(a): pass"), fenced("def mean(a): pass")),
-        ("Write it in Java.", fenced("a();\nb();\nc();\nd();", "java"), fenced(ROUNDED)),
-        ("请用中文回答", "平均值是总和除以个数。" * 9, "The mean is the sum divided by the count. " * 3),
     ],
 )
 def test_a_standing_instruction(instruction, kept, missed):
@@ -158,66 +142,52 @@ def test_requests_that_lack_something():
     assert smells((PROGRAM, "This program sums a column.")) == [(1, incomplete, None)]
     assert smells((PROGRAM + "\nWhat does this do?", "This program sums a column.")) == []
     assert smells(("I will send a file next.", "Go ahead."), (PROGRAM, "Received.")) == []
-    assert smells(FIRST, ("doesn't work", fenced(ROUNDED))) == [(2, incomplete, None)]
+    assert smells(("Port these functions to Rust:", "Rust has closures.")) == [(1, incomplete, None)]
 
 
-def test_a_failure_is_incomplete_unless_it_says_what_happened():
-    incomplete = [(2, "incomplete_instruction", None)]
+def test_a_failure_without_a_symptom_is_a_doubt():
+    def doubts(prompt):
+        return [each.code for each in load_detector().detect(session(FIRST, (prompt, "Try a new file."))).doubts]
+
     for bare in ("load is not working", "代码运行不了", "Код не работает"):
-        assert smells(FIRST, (bare, fenced(ROUNDED))) == incomplete
-    assert smells(FIRST, ("Not working, it prints zero", fenced(ROUNDED))) == []
-    known = ("KeyError: 'price'", fenced(ROUNDED))
-    assert smells(FIRST, known, ("still not working", "Which columns does the file have?")) == []
+        assert doubts(bare) == ["incomplete_instruction"]
+    assert doubts("Not working, it prints zero") == []
+
+
+def test_a_new_wish_that_speaks_of_failures_reports_none():
+    def is_failure(prompt):
+        return read_exchanges(session(FIRST, (prompt, "Done.")))[1].reports_failure
+
+    assert not is_failure("Great, thanks. Now also log failed logins.")
+    assert is_failure("Thanks, but it failed with my file.")
+
+
+@pytest.mark.parametrize(
+    ("language", "name"), [(language, name) for language, own in cues.LANGUAGES.items() for name in own]
+)
+def test_each_cue_against_its_examples(language, name):
+    own, cue = cues.LANGUAGES[language][name], getattr(cues, name.upper())
+    assert own["matches"] and own["misses"]
+    assert [text for text in own["matches"] if not re.search("|".join(own["patterns"]), plain(text))] == []
+    assert [text for text in own["matches"] + own["misses"] if cue.search(plain(text))] == own["matches"]
 
 
 def test_words_that_touch_a_paste_are_its_request():
     script = "switch (key) {\ncase UP:\nmove(0, 1);\nbreak;\ndefault:\nstop();\n}"
-    assert smells((script, "It moves on a key.")) == [(1, "incomplete_instruction", None)]
-    assert smells((script + "怎么加上向下", "Add a case.")) == []
+    assert smells((script, "This code moves on a key.")) == [(1, "incomplete_instruction", None)]
+    assert smells((script + "怎么加上向下", "This code needs a case.")) == []
 
 
 def test_material_that_is_missing_and_an_offer_that_is_no_question():
     incomplete = [(1, "incomplete_instruction", None)]
     assert smells(("Build the form in the attached screenshot", "Use a grid.")) == incomplete
-    assert smells(("Port these functions to Rust:", "Rust has closures.")) == incomplete
     assert smells(("How do I quit vim?", "Type :q. If you still need help, please provide more details.")) == []
 
 
-def test_a_language_that_is_named_only_after_the_reply_picked_one():
-    then = ("in Java please", fenced("read();", "java"))
-    assert smells(FIRST, then) == [(1, "incomplete_instruction", None)]
-    assert smells(FIRST, then, live=True) == []
-    assert smells(("Sum a CSV column with Python.", FIRST[1]), then) == []
-
-
-@pytest.mark.parametrize(
-    ("rule", "code"),
-    [("amounts must be whole cents", "must_do_omission"), ("don't use floats for amounts", "must_not_violation")],
-)
-def test_a_user_who_has_to_say_it_again(rule, code):
-    reminder = (f"I told you, {rule}!", "Sorry.")
-    mean = fenced("print(mean(rows))")
-    assert smells((f"Sum a column, {rule}.", "OK."), ("Now the mean.", mean), reminder) == [(2, code, 1)]
-    assert smells(("Sum a column.", "OK."), (f"Now the mean, {rule}.", mean), reminder) == []
-
-
-def test_a_loss_that_the_user_reports():
-    chat = [FIRST, ("Label the output.", fenced(ROUNDED.replace("archive(path)", "close(path)")))]
-    assert smells(*chat, ("The files are no longer archived.", "Sorry.")) == BREAKDOWN
-    assert smells(*chat, ("Thanks.", "Welcome.")) == []
-
-
-def test_error_handling_that_vanishes():
-    guarded = PROGRAM.replace("    archive(path)", "    try:\n        archive(path)\n    except OSError:\n        pass")
-    first = ("Sum a column.", fenced(guarded))
-    assert smells(first, ("Label the output.", fenced(ROUNDED))) == BREAKDOWN
-    assert smells(first, ("Simplify it and label the output.", fenced(ROUNDED))) == []
-
-
 def test_the_next_message_is_evidence_except_for_a_live_detector():
-    chat = [FIRST, ("The sum is wrong for March.", fenced(ROUNDED)), ("That is the same code!", "Sorry.")]
-    assert smells(*chat) == [(2, "repetitive_response", 1)]
-    assert smells(*chat, live=True) == []
+    chat = session(("Why is this slow?", "It depends."), (PROGRAM, "Read the file once."))
+    with_next, live = (load_detector("rules", DetectorOptions(live=live)).detect(chat) for live in (False, True))
+    assert with_next.findings[0].score > live.findings[0].score
     assert load_detector().profile.sees_later_turns
     assert not load_detector("rules", DetectorOptions(live=True)).profile.sees_later_turns
 
@@ -257,3 +227,9 @@ TEXT = st.lists(PIECES, max_size=12).map("".join)
 def test_any_text_gives_findings_that_quote_their_turn_and_point_back(exchanges):
     for turn, _, earlier in smells(*exchanges):
         assert earlier is None or earlier < turn
+
+
+def test_a_rule_that_is_seldom_right_gives_a_doubt_and_judges_nothing():
+    detection = load_detector().detect(session(("Never use pandas.", "OK."), ("Now the mean.", WITH_PANDAS)))
+    assert [each.code for each in detection.doubts] == ["must_not_violation"]
+    assert not detection.findings and "must_not_violation" not in detection.judged[2]

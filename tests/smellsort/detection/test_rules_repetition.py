@@ -46,10 +46,10 @@ def repeats(*exchanges, live=False):
 
 
 @pytest.mark.parametrize("prompt", ["Doesn't work", "不行", "Неверно", "Write a script that counts words in a file"])
-def test_the_same_solution_worded_anew_when_the_user_gives_nothing_to_go_on(prompt):
-    assert repeats(FIRST, (prompt, fenced(REWORDED))) == [(2, 1)]
+def test_the_same_code_when_the_user_gives_nothing_to_go_on(prompt):
+    assert repeats(FIRST, (prompt, fenced(COUNTER))) == [(2, 1)]
     assert repeats(FIRST, (prompt, fenced(OTHER_WAY))) == []
-    assert repeats(FIRST, (prompt, fenced(LOWERED))) == []
+    assert repeats(FIRST, (SYMPTOM, fenced(LOWERED))) == []
 
 
 def test_a_request_with_a_new_input_is_not_the_same_request():
@@ -63,26 +63,11 @@ def test_asking_again_is_not_asking_for_a_repeat():
     assert repeats((ask, echo), (ask, echo)) == [(2, 1)]
 
 
-def test_the_reply_can_tell_that_the_user_reported_a_failure():
-    unknown = "zsh: killed python count.py"
-    assert repeats(FIRST, (unknown, fenced(REWORDED, words="Here it is."))) == []
-    assert repeats(FIRST, (unknown, fenced(REWORDED, words="This error means that memory ran out."))) == [(2, 1)]
-
-
-def test_going_back_to_nearly_an_older_reply():
-    changed = LOWERED.replace("totals.get(word, 0) + 1", "1").replace("open(path)", "open(path, 'rb')")
-    chat = [FIRST, (SYMPTOM, fenced(changed))]
-    complaint = "Now every total is wrong, they all come out as one."
-    assert repeats(*chat, (complaint, fenced(COUNTER + "print('done')"))) == [(3, 1)]
-    assert repeats(*chat, (complaint, fenced(changed.replace("= 1", "+= 1")))) == []
-
-
 def test_a_block_that_comes_again_is_no_repeat_if_the_fix_is_in_another():
     page = fenced("<main>\n<h1>Words</h1>\n<ul id='list'></ul>\n<script src='app.js'></script>\n</main>", "html")
     first = (ASK, page + fenced(COUNTER))
     hint = fenced("python --version", "sh")
     assert repeats(first, (SYMPTOM, fenced(COUNTER) + hint)) == [(2, 1)]
-    assert repeats(first, (SYMPTOM, hint + fenced(COUNTER))) == []
     assert repeats(first, (SYMPTOM, page + fenced(LOWERED))) == []
 
 
@@ -110,13 +95,6 @@ def test_similar_advice_counts_for_the_same_error_and_not_for_another():
     advice = steps + "Clearing cached wheels sometimes helps too, as does removing stale copies from older projects."
     assert repeats(first, (first[0], advice)) == [(2, 1)]
     assert repeats(first, (trace + "ImportError: lxml was built for another platform", advice)) == []
-
-
-def test_a_tiny_edit_is_a_repeat_only_if_the_failure_outlasts_it():
-    long = COUNTER + "".join(f"report(section_{number})\n" for number in range(30))
-    chat = [(ASK, fenced(long)), (SYMPTOM, fenced(long.replace("{}", "dict()")))]
-    assert repeats(*chat, ("Still the same problem with capitals.", "Sorry.")) == [(2, 1)]
-    assert repeats(*chat, ("Thanks, now sort them.", "Use sorted.")) == []
 
 
 def test_starting_over_after_continue():

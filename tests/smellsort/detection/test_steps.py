@@ -8,6 +8,7 @@ from smellsort.detection.protocol import detect_covered
 from smellsort.evidence import quotable_text
 from tests.agent_logs import REJECTION, ClaudeLog
 from tests.scripted_model import ScriptedModel
+from tests.smellsort.detection.chats import leads
 from tests.smellsort.detection.test_llm import BOOK, all_clean, chat_of, claim
 from tests.smellsort.readers.files import only
 
@@ -20,7 +21,7 @@ def session_of(log):
 
 def found_by_rules(log):
     session = session_of(log)
-    findings = load_detector("rules").detect(session).findings
+    findings = leads(load_detector("rules"), session)
     assert all(each.quote in quotable_text(session.turns[each.turn - 1], each.side, each.step) for each in findings)
     return [(each.turn, each.code, each.earlier_turn, each.step) for each in findings]
 
