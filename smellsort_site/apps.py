@@ -4,10 +4,12 @@ from django.apps import AppConfig
 
 # Importing these registers their job kinds and signal receivers.
 REGISTERING = {
+    "workspace": ["endpoints.probes"],
     "ingest": ["explore.jobs", "sessions.jobs", "sources.jobs"],
+    "taxonomy": ["board.model_sorts"],
     "annotator": ["explore.receivers", "lineage.usage", "rounds.funnel", "rounds.membership"],
     "corpus": ["releases.jobs"],
-    "detectors": ["evaluations.jobs", "runs.annotations", "runs.jobs", "training.jobs"],
+    "detectors": ["evaluations.jobs", "runs.annotations", "runs.jobs", "training.jobs", "tuning.wording"],
     "simulation": ["runs.jobs"],
     "smellsort_site": ["withdrawal.jobs"],
 }

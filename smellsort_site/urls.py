@@ -15,7 +15,7 @@ PROJECT_FEATURES = {
     "taxonomy": ["analysis", "board", "decks", "reconciliation", "versions"],
     "annotator": ["adjudication", "agreement", "explore", "imports", "lineage", "reader", "rounds"],
     "corpus": ["releases"],
-    "detectors": ["crosstab", "evaluations", "prevalence", "runs", "training"],
+    "detectors": ["crosstab", "evaluations", "looks", "prevalence", "runs", "training", "tuning"],
     "simulation": ["audits", "comparison", "runs", "tasks"],
     "smellsort_site": ["deletion", "overview", "withdrawal"],
 }

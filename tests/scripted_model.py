@@ -23,6 +23,7 @@ class Request:
     body: dict
     headers: dict
     time: float
+    path: str = ""
 
     @property
     def model(self):
@@ -144,7 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        response = self.server.model.respond(Request(body, headers, time.monotonic()))
+        response = self.server.model.respond(Request(body, headers, time.monotonic(), self.path))
         if response.body is None:
             return
         payload = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()

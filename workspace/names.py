@@ -31,3 +31,9 @@ def named(rows: Any, name: str, thing: str) -> Any:
     names = ", ".join(rows.order_by("name").values_list("name", flat=True))
     hint = f"The {thing}s are: {names}." if names else f"There are no {thing}s yet."
     raise InputError(f"There is no {thing} named “{name}”. {hint}")
+
+
+def unused_name(rows: Any, name: str) -> str:
+    """The name itself or, if one of the rows has it, with the first number that is free."""
+    taken = set(rows.values_list("name", flat=True))
+    return next(each for each in (name, *(f"{name} {n}" for n in range(2, len(taken) + 2))) if each not in taken)

@@ -51,6 +51,7 @@ def give_verdict(
     check_answers([q for q in state.questions if q not in skipped], code_keys, f"turn {number}", complete=True)
     covered = [key for key in state.code_keys if all(key not in question.codes for question in skipped)]
     present, standing = [key for key in state.code_keys if key in code_keys], state.verdict
+    item.comments.filter(turn=state.turn_id).update(awaits_verdict=False)
     if standing and (standing.expert, standing.code_keys, standing.reason, standing.by_majority) == (
         actor,
         present,
@@ -118,6 +119,17 @@ def add_comment(*, actor: Member, item: RoundSession, number: int, text: str) ->
     return TurnComment.objects.create(
         item=item, turn_id=_held(actor, item, number).turn_id, author=actor, text=text.strip()
     )
+
+
+@transaction.atomic
+def send_back(*, actor: Member, item: RoundSession, number: int, reason: str) -> None:
+    """Asks the experts to decide a settled turn again. Its labels stand until they do."""
+    round = hold_round(item.round_id)
+    round.items.filter(pk__in=ready_items(round).filter(pk=item.pk).values("pk")).update(locked_at=timezone.now())
+    fields = {"turn_id": _held(actor, item, number).turn_id, "text": reason.strip(), "awaits_verdict": True}
+    if not item.comments.filter(**fields).exists():
+        item.comments.create(author=actor, **fields)
+        _log(actor, round, "sent_back", "Sent a turn back to adjudication")
 
 
 @transaction.atomic

@@ -9,12 +9,13 @@ from django.db.models import Count, F, Q, QuerySet, TextChoices
 from annotator.labels.blindness import Viewer
 from annotator.labels.queries import is_model_only, turn_states
 from annotator.labels.states import Settlement, TurnState
-from annotator.models import Assignment, Round, RoundSession
+from annotator.models import Assignment, Round, RoundSession, TurnComment
 from workspace.models import Member
 
 
 class Show(TextChoices):
     DISPUTED = "disputed", "Disputed"
+    SENT_BACK = "sent_back", "Sent back"
     DECIDED = "decided", "Decided"
     DOUBTED = "doubted", "Flagged with doubt"
     MARKED = "marked", "Agreed, with a code"
@@ -29,6 +30,7 @@ class Progress:
     waiting: int  # Unresolved, in a session that is open for adjudication.
     by_majority: int  # Waiting turns that a majority vote would settle.
     ready_sessions: int  # Rated in full, but not yet opened.
+    sent_back: int
 
     @property
     def verdicts(self) -> int:
@@ -57,6 +59,8 @@ def is_shown(state: TurnState, show: str, code: str = "") -> bool:
     match show:
         case Show.DISPUTED:
             return not state.is_settled and (not code or code in state.disputed)
+        case Show.SENT_BACK:
+            return is_about_code and state.is_sent_back
         case Show.DECIDED:
             return is_about_code and state.verdict is not None
         case Show.DOUBTED:
@@ -100,4 +104,5 @@ def progress(round: Round, viewer: Viewer) -> Progress:
         waiting=waiting,
         by_majority=by_majority,
         ready_sessions=ready_items(round).count(),
+        sent_back=TurnComment.objects.filter(item__round=round, awaits_verdict=True).values("turn").distinct().count(),
     )

@@ -9,6 +9,7 @@ from smellsort.errors import InputError, RefusedError
 from taxonomy.decks.actions import NewCard, add_cards, create_deck
 from taxonomy.models import Card, Deck
 from workspace.models import Member
+from workspace.names import unused_name
 
 _DECK_NAME = "Notes from reading"
 
@@ -42,9 +43,7 @@ def make_card(*, actor: Member, note: TurnNote, deck: Deck | None = None) -> Car
     if note.card:
         return note.card
     if deck is None:
-        taken = set(actor.project.decks.values_list("name", flat=True))
-        names = (_DECK_NAME, *(f"{_DECK_NAME} {number}" for number in range(2, len(taken) + 2)))
-        deck = create_deck(project=actor.project, actor=actor, name=next(name for name in names if name not in taken))
+        deck = create_deck(project=actor.project, actor=actor, name=unused_name(actor.project.decks, _DECK_NAME))
     card = NewCard(note.text, note.quote, note.turn, step=note.step)
     add_cards(actor=actor, deck=deck, cards=[card])
     note.card = deck.cards.get(fingerprint=card.fingerprint)

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from annotator.labels.blindness import Viewer, readable_rounds, require_sight
 from annotator.labels.states import Answer, TurnState
-from annotator.models import Assignment, Mark, Rating, Round, RoundSession, Verdict
+from annotator.models import Assignment, Mark, Rating, Round, RoundSession, TurnComment, Verdict
 from smellsort.codebook.questions import session_codes
 from workspace.models import Member, Project
 
@@ -45,13 +45,25 @@ def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None, 
         sessions = found.in_bulk(batch)
         standing = Verdict.objects.filter(item__in=batch, withdrawn_at=None).select_related("expert")
         verdicts = {(verdict.item_id, verdict.turn_id): verdict for verdict in standing}
+        sent_back = set(TurnComment.objects.filter(item__in=batch, awaits_verdict=True).values_list("item", "turn"))
         for (item, turn, number), answers in list(_answers(batch, members))[::step]:
             if counted := [answer for answer in answers if answer.rater.kind == kind]:
                 aside = [answer for answer in answers if answer.rater.kind != kind]
                 verdict = verdicts.get((item, turn))
                 holds_session = any(answer.covered & of_session for answer in answers)
                 keys, asked = (round.code_keys, questions) if holds_session else of_turn
-                yield TurnState(sessions[item], turn, number, keys, counted, aside, verdict, majority, asked)
+                yield TurnState(
+                    sessions[item],
+                    turn,
+                    number,
+                    keys,
+                    counted,
+                    aside,
+                    verdict,
+                    majority,
+                    asked,
+                    (item, turn) in sent_back,
+                )
 
 
 def submitted(round: Round) -> QuerySet[Assignment]:

@@ -48,6 +48,7 @@ class TurnState:
     verdict: Verdict | None
     majority: bool
     questions: Sequence[Question] = ()  # Those among `code_keys`.
+    is_sent_back: bool = False
 
     def votes(self, key: str) -> tuple[int, int]:
         """How many raters gave the code, and how many judged it."""

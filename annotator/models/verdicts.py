@@ -32,3 +32,4 @@ class TurnComment(models.Model):
     author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     text = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
+    awaits_verdict = models.BooleanField(default=False, help_text="It sent the turn back, and no verdict has followed.")

@@ -1,4 +1,5 @@
 from django.db import transaction
+from django.db.models import RestrictedError
 
 from corpus.releases.gold import gold_sessions
 from detectors.evaluations.queries import gold_for
@@ -94,7 +95,10 @@ def delete_evaluation(*, actor: Member, evaluation: Evaluation) -> None:
         raise RefusedError("A model was paid for this evaluation, so only an owner can delete it.")
     summary = f"Deleted the evaluation of {evaluation} on “{evaluation.release}”"
     record(project=evaluation.project, actor=actor, action="detector.evaluation_deleted", summary=summary)
-    evaluation.delete()
+    try:
+        evaluation.delete()
+    except RestrictedError:
+        raise RefusedError("Runs or evaluations used this tuning version. Delete them first.") from None
 
 
 def _check(evaluation: Evaluation) -> None:
@@ -103,10 +107,10 @@ def _check(evaluation: Evaluation) -> None:
     if evaluation.folds is None:
         check_choice(evaluation)
         profile = detector_for(evaluation, idle_client(evaluation)).profile
-        refuse_if_trained_on(evaluation.detector_name, profile.trained_on, gold_for(evaluation))
         evaluation.profile = described(profile, codebook_of(evaluation.release.version))
+        refuse_if_trained_on(evaluation.detector_name, profile.trained_on, gold_for(evaluation))
         return
-    if evaluation.detector != "learned" or evaluation.trained_model or evaluation.model:
+    if evaluation.detector != "learned" or evaluation.trained_model or evaluation.model or evaluation.tuned:
         raise InputError("Cross-validation trains the learned detector anew for each fold, and takes no other.")
     if not 2 <= evaluation.folds <= MAX_FOLDS:
         raise InputError(f"The number of folds must be from 2 to {MAX_FOLDS}.")

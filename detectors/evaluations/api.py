@@ -31,11 +31,22 @@ class EvaluationSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "release", "split", "detector", "live", "trained_model", "model", "folds", "seed", "file_name"),
             *("profile", "result", "raters", "job", "created_at", "finished_at"),
+            *("checks", "tuned", "tuning_number"),
         ]
         read_only_fields = fields
 
     def get_raters(self, evaluation: Evaluation) -> dict[str, Any]:
         return scoring.raters_agreement(evaluation)
+
+
+class EvaluationDetailSerializer(EvaluationSerializer):
+    test_uses = serializers.SerializerMethodField(help_text="How often the project's test split has been scored.")
+
+    class Meta(EvaluationSerializer.Meta):
+        fields = [*EvaluationSerializer.Meta.fields, "test_uses"]
+
+    def get_test_uses(self, evaluation: Evaluation) -> int:
+        return queries.uses_of_test_split(evaluation.project)
 
 
 class NewEvaluationSerializer(DetectorChoiceSerializer):
@@ -63,6 +74,8 @@ class MistakeSerializer(serializers.ModelSerializer):
     class Meta:
         model = Mistake
         fields = [
+            "id",
+            "remedy",
             "conversation_id",
             "turn",
             "code",
@@ -137,6 +150,8 @@ class EvaluationOfFile(EvaluationApi):
 
 class EvaluationDetail(EvaluationApi, RetrieveAPIView):
     """An evaluation's scores."""
+
+    serializer_class = EvaluationDetailSerializer
 
     def delete(self, request: Request, pk: int) -> Response:
         """Deletes an evaluation."""

@@ -3,12 +3,13 @@ from typing import Any
 from detectors.evaluations.actions import JOB
 from detectors.evaluations.queries import gold_for
 from detectors.evaluations.scoring import score
-from detectors.loading import client_for_job, described, detect_each, detector_for
+from detectors.loading import client_for_job, described, detect_each, detector_for, record_settings_sent
 from detectors.models import Evaluation
 from smellsort.detection import Detection, DetectorProfile
 from smellsort.detection.gold import GoldSession
 from smellsort.errors import RefusedError
 from taxonomy.versions.queries import codebook_of
+from workspace.endpoints.batches import requests_written
 from workspace.jobs.run import JobRun, gaps, job_kind
 
 
@@ -20,6 +21,11 @@ def run_evaluation(job: JobRun) -> dict[str, Any]:
         raise RefusedError("This evaluation was deleted.")
     gold = gold_for(evaluation)
     detections = _cross_validate(job, evaluation, gold) if evaluation.folds else _detect(job, evaluation, gold)
+    if requests := requests_written():
+        with job.batch():
+            evaluation.delete()
+        return {"requests": requests}
+    record_settings_sent(evaluation, job.job)
     save = score(evaluation, gold, detections)
     with job.batch():
         save()

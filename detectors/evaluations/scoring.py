@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from corpus.contents.records import parse_record
-from detectors.evaluations.queries import gold_for
+from detectors.evaluations.queries import TEST_USED, gold_for, uses_of_test_split
 from detectors.models import Evaluation, Mistake
 from ingest.models import Turn
 from smellsort.detection import Detection, Finding
@@ -16,7 +16,9 @@ from smellsort.detection.gold import GoldSession
 from smellsort.encoding import storable
 from smellsort.errors import RefusedError
 from smellsort.evidence import step_fields
+from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
+from workspace.audit.actions import record
 
 _NOT_JUDGED = "The detector did not judge this turn for this code."
 NO_HEADLINE = (
@@ -29,7 +31,8 @@ def score(
     evaluation: Evaluation, gold: Sequence[GoldSession], detections: Mapping[str, Detection]
 ) -> Callable[[], None]:
     """Works everything out, and returns the writes, for the caller's transaction."""
-    keys = [code.key for code in codebook_of(evaluation.release.version).labels]
+    codebook, test_use = codebook_of(evaluation.release.version), evaluation.result.get("test_use")
+    keys = [code.key for code in codebook.labels]
     headline = [each for each in gold if each.is_headline]
     evaluation.result = {
         "headline": statistics.evaluate(headline, detections, keys).as_json() if headline else None,
@@ -38,6 +41,11 @@ def score(
         "failed": sum(len(each.failures) for each in detections.values()),
         "shortened": sum(len(each.shortened) for each in detections.values()),
     }
+    if evaluation.tuning_number:
+        from smellsort.detection.llm.tuning import thresholds_from
+
+        evaluation.result["thresholds"] = thresholds_from(gold, detections, codebook)
+    uses_test = evaluation.split != Evaluation.Split.VALIDATION and any(each.judged for each in detections.values())
     evaluation.answers = {
         session: {
             "judged": [[turn, sorted(codes)] for turn, codes in each.judged.items()],
@@ -53,7 +61,12 @@ def score(
     rows = [_row(evaluation, each, pks) for each in statistics.mistakes(gold, detections)]
 
     def save() -> None:
-        evaluation.save()
+        evaluation.result["test_use"] = test_use or (_use_test_split(evaluation) if uses_test else None)
+        # Only its scores: a withdrawal or a drafted wording may have changed the rest meanwhile.
+        evaluation.save(update_fields=["profile", "result", "answers", "finished_at"] if evaluation.pk else None)
+        remedies = {row[:2]: row[2] for row in evaluation.mistakes.values_list("turn", "code", "remedy")}
+        for row in rows:
+            row.remedy = remedies.get((row.turn_id, row.code), "")
         evaluation.mistakes.all().delete()
         Mistake.objects.bulk_create(rows, batch_size=500)
         # A source may have been withdrawn since its text was read.
@@ -63,6 +76,21 @@ def score(
         evaluation.mistakes.filter(erased).update(quote="", reason="")
 
     return save
+
+
+def _use_test_split(evaluation: Evaluation) -> int:
+    summary = f"Scored {evaluation} on the test split of “{evaluation.release}”"
+    record(project=evaluation.project, actor=None, action=TEST_USED, summary=summary)
+    return uses_of_test_split(evaluation.project)
+
+
+def note_on_test_split(evaluation: Evaluation) -> str:
+    if evaluation.split == Evaluation.Split.VALIDATION:
+        return ""
+    uses, place = uses_of_test_split(evaluation.project), evaluation.result.get("test_use")
+    note = f"The test split has been scored {counted(uses, 'time')} in this project"
+    note += f", and this was number {place}." if place else "."
+    return note + " If you chose among those results, the best one flatters its detector." * (uses > 1)
 
 
 def _row(evaluation: Evaluation, mistake: statistics.Mistake, turns: Mapping[tuple[str, int], int]) -> Mistake:
@@ -114,6 +142,8 @@ def as_document(evaluation: Evaluation) -> dict[str, Any]:
             "detector": profile,
             "raters": raters_agreement(evaluation),
             "raters_are_models": raters_are_models(evaluation),
+            "tuning_number": evaluation.tuning_number,
+            "test_uses": uses_of_test_split(evaluation.project),
         }
         | evaluation.result
     )
@@ -128,7 +158,9 @@ def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:
         raise RefusedError("These evaluations have no session in common. Score both on the same split.")
     headline = [each for each in shared if each.is_headline]
     labels = codebook_of(first.release.version).labels
-    by_code, micro = statistics.compare(headline or shared, _answers(first), _answers(second), [c.key for c in labels])
+    by_code, micro = statistics.compare(
+        headline or shared, answers_of(first), answers_of(second), [c.key for c in labels]
+    )
     return {
         "first": str(first),
         "second": str(second),
@@ -140,7 +172,7 @@ def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:
     }
 
 
-def _answers(evaluation: Evaluation) -> dict[str, Detection]:
+def answers_of(evaluation: Evaluation) -> dict[str, Detection]:
     return {
         session: Detection(
             {turn: frozenset(codes) for turn, codes in each["judged"]},

@@ -28,7 +28,7 @@ def evaluation_create(request: HttpRequest, member: Member, tab: str) -> HttpRes
 
 @project_page(get=Role.OWNER, post=Role.OWNER)
 def evaluation_create_llm(request: HttpRequest, member: Member) -> HttpResponse:
-    form, consent = forms.JudgeEvaluationForm(member, **posted(request)), Consent(request)
+    form, consent = forms.JudgeEvaluationForm(member, initial=request.GET.dict(), **posted(request)), Consent(request)
     if form.is_valid():
         with errors_shown_on(form):
             if consent.covers(actions.plan_evaluation(form.evaluation())):
@@ -66,6 +66,7 @@ def evaluation_detail(request: HttpRequest, member: Member, pk: int) -> HttpResp
             "covers_nothing": all(row["not_covered"] for row in tables.score_rows(evaluation, "all") if row["key"]),
             "rivals": queries.rivals(member, evaluation),
             "errors": evaluation.mistakes.count(),
+            "test_note": scoring.note_on_test_split(evaluation),
         }
     return render(request, "detectors/evaluations/detail.html", context)
 

@@ -33,6 +33,15 @@ class DetectorChoice(models.Model):
     model = models.CharField(max_length=200, blank=True, help_text="The judge, as model or model@endpoint.")
     version = models.ForeignKey(TaxonomyVersion, models.RESTRICT, null=True, blank=True, related_name="+")
     examples_from = models.ForeignKey(Release, models.RESTRICT, null=True, blank=True, related_name="+")
+    checks = models.BooleanField(default=False, help_text="A second call checks each of the judge's findings.")
+    tuned = models.ForeignKey(
+        "detectors.Evaluation",
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The tuning version whose rules, examples and thresholds the judge has.",
+    )
     profile = models.JSONField(default=dict, blank=True)
     job = models.ForeignKey(Job, models.RESTRICT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -47,5 +56,7 @@ class DetectorChoice(models.Model):
 
     @property
     def detector_name(self) -> str:
-        detail = ", ".join(filter(None, [self.model, str(self.trained_model or ""), "live" * self.live]))
+        tuned = f"tuning version {self.tuned.tuning_number}" if self.tuned else ""
+        details = [self.model, str(self.trained_model or ""), tuned, "live" * self.live, "checked" * self.checks]
+        detail = ", ".join(filter(None, details))
         return f"{self.detector} ({detail})" if detail else self.detector

@@ -22,8 +22,16 @@ class Evaluation(DetectorChoice):
     file_name = models.CharField(max_length=200, blank=True, help_text="Set for a file of predictions.")
     result = models.JSONField(default=dict, blank=True)
     answers = models.JSONField(default=dict, blank=True, help_text="What was judged and found, without any text.")
+    tuning_number = models.PositiveIntegerField(null=True, blank=True, help_text="Set for a version of a tuned judge.")
+    codebook = models.JSONField(default=dict, blank=True, help_text="The rules and examples that this version had.")
+    wordings = models.JSONField(default=dict, blank=True, help_text="By code, the rule that a model drafted.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "tuning_number"], name="tuning_number_once")]
 
     def __str__(self) -> str:
+        if self.tuning_number:
+            return f"Tuning version {self.tuning_number} of {self.detector_name}"
         if self.folds:
             return f"{self.detector_name}, {self.folds}-fold cross-validation"
         return self.file_name or self.detector_name
@@ -36,6 +44,11 @@ class Mistake(StepEvidence):
         FALSE_ALARM = "false_alarm", "False alarm"
         MISS = "miss", "Miss"
 
+    class Remedy(models.TextChoices):
+        RULE = "rule", "Rule mended"
+        EXAMPLE = "example", "Made an example"
+        ADJUDICATION = "adjudication", "Sent back to adjudication"
+
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="mistakes")
     turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")
     code = models.CharField(max_length=100)
@@ -44,3 +57,4 @@ class Mistake(StepEvidence):
     earlier_turn = models.PositiveIntegerField(null=True, blank=True)
     quote = models.TextField(blank=True)
     reason = models.TextField(blank=True)
+    remedy = models.CharField(max_length=20, choices=Remedy, blank=True, help_text="What was done, while tuning.")

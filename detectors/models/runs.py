@@ -1,8 +1,9 @@
 from django.db import models
+from django.utils.text import Truncator
 
 from detectors.models.choices import DetectorChoice
 from ingest.models import Sample, Session, Source, StepEvidence, Turn
-from workspace.models import Project
+from workspace.models import Member, Project
 
 
 class Run(DetectorChoice):
@@ -11,8 +12,12 @@ class Run(DetectorChoice):
     project = models.ForeignKey(Project, models.CASCADE, related_name="detector_runs")
     sample = models.ForeignKey(Sample, models.RESTRICT, null=True, blank=True, related_name="+")
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="+")
+    looking_for = models.TextField(blank=True, help_text="A behaviour to find, in place of a taxonomy's codes.")
+    asked_by = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
+        if self.looking_for:
+            return f"Look for “{Truncator(self.looking_for).chars(60)}”"
         return f"{self.detector_name} on {self.scope}"
 
     @property

@@ -39,7 +39,7 @@ def start_run(*, actor: Member | None, run: Run, cap: Cap | None = None, in_fore
             project=run.project,
             actor=actor,
             kind=JOB,
-            title=f"Run {run}",
+            title=str(run) if run.looking_for else f"Run {run}",
             params={"run": run.pk},
             page=project_url("detector-run", run.project, run.pk),
             in_foreground=in_foreground,
@@ -54,7 +54,7 @@ def start_run(*, actor: Member | None, run: Run, cap: Cap | None = None, in_fore
 def delete_run(*, actor: Member, run: Run) -> None:
     if run.job and run.job.is_active:
         raise RefusedError("This run is under way. Cancel it first.")
-    if run.calls_a_model and not actor.is_owner:
+    if run.calls_a_model and run.job and not actor.is_owner:
         raise RefusedError("A model was paid for this run, so only an owner can delete it.")
     record(project=run.project, actor=actor, action="detector.run_deleted", summary=f"Deleted the run of {run}")
     run.delete()
@@ -64,7 +64,7 @@ def _check(run: Run) -> None:
     check_choice(run)
     if run.sample and run.source:
         raise InputError("Choose a sample or a source, not both.")
-    if run.version is None and run.detector != "rules":
+    if run.version is None and run.detector != "rules" and not run.looking_for:
         run.version = current_version(run.project)
     if not sessions_of(run).exists():
         raise RefusedError("There are no coding sessions to judge. Import chats and split them first.")

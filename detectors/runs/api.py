@@ -28,6 +28,7 @@ class DetectorRunSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "detector", "live", "trained_model", "model", "version", "examples_from", "sample", "source"),
             *("profile", "job", "created_at", "finished_at"),
+            *("checks", "tuned", "looking_for"),
         ]
         read_only_fields = fields
 
@@ -60,6 +61,7 @@ class FindingSerializer(serializers.ModelSerializer):
     class Meta:
         model = StoredFinding
         fields = [
+            "id",
             "conversation_id",
             "session",
             "turn",

@@ -6,6 +6,7 @@ from corpus.releases.queries import visible_releases
 from detectors.choosing import detector_fields, from_form
 from detectors.models import Run
 from detectors.runs.leads import Favour
+from detectors.runs.queries import code_counts
 from ingest.samples.queries import samples
 from taxonomy.versions.queries import published_versions
 from workspace.models import Member
@@ -56,7 +57,7 @@ class TargetedSampleForm(forms.Form):
 
     def __init__(self, run: Run, **options: Any) -> None:
         super().__init__(**options)
-        codes = [(code["key"], code["name"]) for code in run.profile["codes"] if not code["not_covered"]]
+        codes = [(code["key"], code["name"]) for code in code_counts(run) if code["doubts"] or not code["not_covered"]]
         self.fields["code"].choices = [("", "Any"), *codes]  # type: ignore[attr-defined]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from detectors.loading import client_for_job, detect_each, detector_for
+from detectors.loading import client_for_job, detect_each, detector_for, record_settings_sent
 from detectors.models import JudgedSession, Run, StoredFinding
 from detectors.runs.actions import JOB
 from detectors.runs.queries import covered_codes, runs, sessions_of, totals, with_text
@@ -38,8 +38,10 @@ def run_detector(job: JobRun) -> dict[str, Any]:
     counts = totals(run)
     reason = run.sessions.exclude(failure="").values_list("failure", flat=True).first()
     unscored = gaps(counts["failed"], counts["turns"], "turn", reason or "")
+    record_settings_sent(run, job.job)
     with job.batch():
-        Run.objects.filter(pk=run.pk).update(finished_at=None if unscored.get("all_failed") else timezone.now())
+        finished_at = None if unscored.get("all_failed") else timezone.now()
+        Run.objects.filter(pk=run.pk).update(finished_at=finished_at, profile=run.profile)
     return counts | unscored | {"findings": run.findings.filter(is_doubt=False).count()}
 
 

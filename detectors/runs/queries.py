@@ -14,8 +14,8 @@ _AT_ONCE = 100
 
 
 def runs(project: Project) -> QuerySet[Run]:
-    related = project.detector_runs.select_related("sample", "source", "trained_model", "job", "version")
-    return related.defer("trained_model__content", "sample__reserves")
+    related = project.detector_runs.select_related("sample", "source", "trained_model", "job", "version", "tuned")
+    return related.defer("trained_model__content", "sample__reserves", "tuned__answers")
 
 
 def visible_runs(member: Member) -> QuerySet[Run]:

@@ -25,7 +25,7 @@ def detector_list(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "runs": queries.visible_runs(member).order_by("-pk"),
         "models": trained_models(member).order_by("-pk"),
-        "evaluations": evaluations(member).order_by("-pk"),
+        "evaluations": evaluations(member).filter(tuning_number=None).order_by("-pk"),
         "has_releases": visible_releases(member).exists(),
     }
     return render(request, "detectors/list.html", context)
@@ -43,7 +43,7 @@ def run_create(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(get=Role.OWNER, post=Role.OWNER)
 def run_create_llm(request: HttpRequest, member: Member) -> HttpResponse:
-    form, consent = RunForm(member, with_model=True, **posted(request)), Consent(request)
+    form, consent = RunForm(member, with_model=True, initial=request.GET.dict(), **posted(request)), Consent(request)
     if form.is_valid():
         with errors_shown_on(form):
             if consent.covers(actions.plan_run(form.run())):
@@ -55,6 +55,8 @@ def run_create_llm(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Role.EXPERT)
 def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     run = get_object_or_404(queries.visible_runs(member), pk=pk)
+    if run.looking_for:
+        return redirect(project_url("look", member.project, run.pk))
     code, doubts = request.GET.get("code", ""), "doubts" in request.GET
     page = page_of(request, queries.findings(run, code=code, doubts=doubts), size=25)
     names = {each["key"]: each["name"] for each in run.profile["codes"]}

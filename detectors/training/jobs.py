@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import Any
 
 from django.utils import timezone
@@ -12,6 +13,7 @@ from workspace.jobs.run import JobRun, job_kind
 @job_kind(JOB)
 def train_model(job: JobRun) -> dict[str, Any]:
     from smellsort.detection.learned import train
+    from smellsort.detection.learned.fitting import METHOD_NAMES
 
     rows = job.project.trained_models.filter(pk=job.params["model"])
     row = rows.first()
@@ -27,6 +29,8 @@ def train_model(job: JobRun) -> dict[str, Any]:
                 "positives": each.positives,
                 "threshold": each.threshold,
                 "threshold_from": each.threshold_from,
+                "method": METHOD_NAMES[each.method],
+                "held_out": each.held_out and asdict(each.held_out),
             }
     content = model.to_bytes().decode()
     with job.batch():

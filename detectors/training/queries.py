@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 
 from corpus.models import Release
 from corpus.releases.queries import releases, visible_releases
-from detectors.models import TrainedModel
+from detectors.models import Evaluation, TrainedModel
 from smellsort.errors import InputError, RefusedError
 from workspace.models import Member, Project
 
@@ -35,3 +35,9 @@ def model_named(project: Project, name: str | None) -> TrainedModel:
     if model := next((each for each in found if name in (None, each.name)), None):
         return model
     raise InputError(f"There is no trained model named “{name}”. The models are: {', '.join(map(str, found))}.")
+
+
+def tuning_versions(member: Member) -> QuerySet[Evaluation]:
+    """The newest first. They tell of a release's labels, so they are hidden with it."""
+    rows = member.project.evaluations.filter(tuning_number__isnull=False, release__in=visible_releases(member))
+    return rows.select_related("release", "job").defer("release__manifest_json").order_by("-tuning_number")

@@ -11,6 +11,7 @@ from smellsort import disentangle
 from smellsort.chat import Turn
 from smellsort.languages import human_language
 from smellsort.llm import CallError, map_concurrently
+from smellsort.llm.batch import PENDING
 from workspace.endpoints.clients import JobModels
 from workspace.jobs.run import JobRun, gaps, job_kind
 
@@ -71,7 +72,8 @@ def run_model_split(run: JobRun) -> dict[str, Any]:
             on_wait=lambda: run.progress(message=client.connection.wait_reason),
         ):
             if isinstance(found, CallError):
-                failures.append((conversation.pk, {"conversation_id": conversation.key, "reason": str(found)}))
+                if str(found) != PENDING:
+                    failures.append((conversation.pk, {"conversation_id": conversation.key, "reason": str(found)}))
                 run.progress(done=state.get("split", 0) + len(failures))
                 continue
             new = NewSplit(conversation, _doubted(found, turns), Split.Method.LLM, conversation.split.revision, model)

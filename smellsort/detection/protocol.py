@@ -74,7 +74,7 @@ class DetectorOptions:
     """What a detector's factory is given; each takes what it needs.
 
     A `live` detector judges a turn from that turn and the earlier ones alone. `examples` are the training
-    split of a release.
+    split of a release. `check` asks a judge to check its findings in a second call.
     """
 
     live: bool = False
@@ -82,6 +82,7 @@ class DetectorOptions:
     codebook: Codebook | None = None
     examples: Sequence[GoldSession] = ()
     client: "ModelClient | None" = None
+    check: bool = False
 
 
 class Detector(Protocol):

@@ -37,3 +37,11 @@ def best_threshold(cases: Sequence[Scored]) -> float:
     """That with the best F1."""
     thresholds, hits, findings = curve(cases)
     return float(thresholds[np.argmax(hits / (findings + hits[-1]))])
+
+
+def stretched(score: float, threshold: float) -> float:
+    """The score on a scale whose middle is the threshold, so that 0.5 divides findings from doubts for every code."""
+    threshold = min(max(threshold, 1e-6), 1 - 1e-6)
+    if score < threshold:
+        return score / threshold / 2
+    return 0.5 + (score - threshold) / (1 - threshold) / 2

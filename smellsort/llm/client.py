@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from smellsort.encoding import storable
@@ -14,7 +14,7 @@ from smellsort.llm.connection import Connection
 from smellsort.llm.dialect import schema_instruction
 from smellsort.llm.endpoints import Endpoint, resolve_model
 from smellsort.llm.errors import CutOffError, InvalidAnswerError, RefusalError
-from smellsort.llm.replies import Exchange, Message, Reply, ReplyStore, assistant, user
+from smellsort.llm.replies import Exchange, Message, Reply, ReplyStore, assistant, user, without_reasoning
 from smellsort.masking import mask
 from smellsort.plurals import counted
 
@@ -84,11 +84,14 @@ class ModelClient:
                 failure = CutOffError(f"The answer of {self.model} was cut off at {reply.completion_tokens} tokens.")
                 limit = limit and 2 * limit
                 continue
+            answer = None
             try:
                 answer = read_answer(reply.text, shape)
                 if check:
                     check(answer)
             except ValueError as fault:
+                if answer is None:
+                    self.connection.repeat_schema(self.model)
                 tries = counted(self.attempts, "try", "tries")
                 failure = InvalidAnswerError(f"{self.model} gave no valid answer in {tries}: {fault}")
                 complaint = f"That answer cannot be used: {fault}\n{schema_instruction(schema)}"
@@ -106,14 +109,15 @@ class ModelClient:
         return {"model": self.model, "messages": sent, **settings}
 
     def _call(self, request: dict[str, Any], attempt: int = 0) -> tuple[str, Reply]:
-        identity = json.dumps([self.endpoint.address, self.scope, attempt, request], sort_keys=True)
+        asked = request | dict(self.endpoint.extra_body)
+        identity = json.dumps([self.endpoint.address, self.scope, attempt, asked], sort_keys=True)
         key, store = hashlib.sha256(identity.encode()).hexdigest(), self.store
         reply = (on_calling_thread(lambda: store.get(key)) if store else None) or self._call_model(key, request)
         if self.on_reply:
             self.on_reply(reply)
         if reply.is_refusal:
             raise RefusalError(f"{self.model} refused to answer. {reply.text[:200]}".strip())
-        return key, reply
+        return key, replace(reply, text=without_reasoning(reply.text))
 
     def _call_model(self, key: str, request: dict[str, Any]) -> Reply:
         with self.budget.reserve(prompt_tokens(request["messages"])):

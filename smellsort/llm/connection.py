@@ -3,7 +3,9 @@
 import json
 import threading
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlsplit
 
 from tenacity import (
     RetryCallState,
@@ -14,14 +16,14 @@ from tenacity import (
     wait_random,
 )
 
-from smellsort.encoding import storable
-from smellsort.llm.budget import estimate_tokens, prompt_tokens
+from smellsort.llm.completions import not_a_completion, read_completion
 from smellsort.llm.concurrency import pause
 from smellsort.llm.dialect import Dialect
 from smellsort.llm.endpoints import Endpoint
 from smellsort.llm.errors import CallError, EndpointError
 from smellsort.llm.failures import RejectedError, TransientError, UnreachableError, read_failure
 from smellsort.llm.replies import Reply
+from smellsort.llm.truncation import TruncationWatch
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -47,6 +49,7 @@ class Connection:
         self._has_answered = False
         self._sent_at: dict[int, float] = {}  # Of the calls under way, by thread.
         self._trouble = ""
+        self._truncation = TruncationWatch()
 
     @property
     def wait_reason(self) -> str:
@@ -62,19 +65,27 @@ class Connection:
 
     def send(self, request: dict[str, Any]) -> tuple[dict[str, Any], Reply]:
         """The body that the server took, and its reply."""
-        dialect = known = self._dialects.get(request["model"], Dialect())
+        dialect = known = self._dialect(request["model"])
         while True:
-            body = dialect.word(request)
+            body = dialect.word(request) | dict(self.endpoint.extra_body)
             try:
                 reply = self._send_patiently(body)
             except RejectedError as error:
                 if (plainer := dialect.plainer(body, str(error))) is None:
-                    raise
+                    raise self._give_up(error) from None
                 dialect = plainer
             else:
                 if dialect != known:
                     self._dialects[request["model"]] = dialect
                 return body, reply
+
+    def repeat_schema(self, model: str) -> None:
+        """From now on the prompt gives the schema too, since an answer has shown that the server ignores it."""
+        self._dialects[model] = replace(self._dialect(model), repeats_schema=True)
+
+    def _dialect(self, model: str) -> Dialect:
+        ignores_format = urlsplit(self.endpoint.base_url).hostname == "api.anthropic.com"
+        return self._dialects.get(model, Dialect(repeats_schema=ignores_format))
 
     def _send_patiently(self, body: dict[str, Any]) -> Reply:
         retrying = Retrying(
@@ -113,7 +124,7 @@ class Connection:
         self._quiet_until = max(self._quiet_until, time.monotonic() + error.retry_after)
         return 0
 
-    def _give_up(self, error: TransientError) -> CallError | EndpointError:
+    def _give_up(self, error: CallError) -> CallError | EndpointError:
         self._failures_in_a_row += 1
         if isinstance(error, UnreachableError) and not self._has_answered:
             return EndpointError(str(error))
@@ -126,7 +137,9 @@ class Connection:
 
         where = f"Endpoint {self.endpoint.name} at {self.endpoint.address}"
         try:
-            response = self._client().chat.completions.with_raw_response.create(**body)
+            response = self.sdk.chat.completions.with_raw_response.create(
+                model=body["model"], messages=body["messages"], extra_body=body
+            )
         except openai.APIStatusError as error:
             raise read_failure(self.endpoint, error.status_code, error.body, error.response.headers) from None
         except openai.APITimeoutError:
@@ -136,34 +149,24 @@ class Connection:
                 raise UnreachableError(f"{where} cannot be reached.") from None
             raise TransientError(f"{where} dropped the connection.") from None
         try:
-            return self._read_reply(json.loads(response.content), body)
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise TransientError(f"{where} answered with something that is not a chat completion.") from None
+            completion = json.loads(response.content)
+        except ValueError:
+            raise not_a_completion(self.endpoint) from None
+        reply = read_completion(self.endpoint, completion, body)
+        self._truncation.check(body, completion)
+        return reply
 
-    def _read_reply(self, completion: dict[str, Any], body: dict[str, Any]) -> Reply:
-        choice, usage = completion["choices"][0], completion.get("usage") or {}
-        refusal, content = choice["message"].get("refusal"), choice["message"].get("content") or ""
-        if isinstance(content, list):
-            content = "".join(part.get("text", "") for part in content)
-        text = self._safe(refusal or content)
-        return Reply(
-            text=text,
-            model=self._safe(str(completion.get("model") or body["model"])),
-            finish_reason="refusal" if refusal else self._safe(str(choice.get("finish_reason") or "stop")),
-            prompt_tokens=int(usage.get("prompt_tokens") or prompt_tokens(body["messages"])),
-            completion_tokens=int(usage.get("completion_tokens") or estimate_tokens(text)),
-        )
-
-    def _safe(self, text: str) -> str:
-        return self.endpoint.without_key(storable(text))
-
-    def _client(self) -> "OpenAI":
+    @property
+    def sdk(self) -> "OpenAI":
         import openai
 
         with self._lock:
             if self._sdk is None:
+                # The package would put the path after a query, such as Azure's `?api-version=`.
+                base_url, _, query = self.endpoint.base_url.partition("?")
                 self._sdk = openai.OpenAI(
-                    base_url=self.endpoint.base_url,
+                    base_url=base_url,
+                    default_query=dict(parse_qsl(query)),
                     # Without a key the package would send OPENAI_API_KEY, which belongs to another endpoint.
                     api_key=self.endpoint.api_key or "none",
                     timeout=self.endpoint.timeout,

@@ -14,6 +14,8 @@ class Dialect:
     json_mode: Literal["json_schema", "json_object", "prompt"] = "json_schema"
     limit_name: str = "max_tokens"
     dropped: frozenset[str] = frozenset()
+    # For a server that takes a `response_format` and then ignores it.
+    repeats_schema: bool = False
 
     def word(self, request: dict[str, Any]) -> dict[str, Any]:
         """The body to send for a request, which holds any JSON schema under `schema`."""
@@ -24,7 +26,7 @@ class Dialect:
         if schema and self.json_mode == "json_schema":
             named = {"name": schema.get("title", "Answer"), "strict": True, "schema": schema}
             body["response_format"] = {"type": "json_schema", "json_schema": named}
-        elif schema:
+        if schema and (self.json_mode != "json_schema" or self.repeats_schema):
             body["messages"] = _with_instruction(body["messages"], schema_instruction(schema))
             if self.json_mode == "json_object":
                 body["response_format"] = {"type": "json_object"}

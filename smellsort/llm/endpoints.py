@@ -1,5 +1,6 @@
 """Where models are served. Endpoints and keys come from the environment and the operator's file, and nowhere else."""
 
+import json
 import os
 import re
 import tomllib
@@ -19,7 +20,8 @@ NO_ENDPOINT = (
     "or name endpoints in the file that SMELLSORT_ENDPOINTS points at."
 )
 _NUMBERS = {"concurrency": (int, 1), "retries": (int, 0), "timeout": ((int, float), 0.01)}
-_SETTINGS = {"base_url", "api_key", "api_key_env", "models", *_NUMBERS}
+_SETTINGS = {"base_url", "api_key", "api_key_env", "models", "extra_body", *_NUMBERS}
+_OWN_FIELDS = {"model", "messages", "stream"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +33,15 @@ class Endpoint:
     concurrency: int = 4
     timeout: float = 300.0
     retries: int = 4
+    # Fields that are added to every request, such as `enable_thinking`.
+    extra_body: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     @property
     def address(self) -> str:
         """The URL as it may be shown, without a password or query that could hold a key."""
         parts = urlsplit(self.base_url)
+        if not self.base_url:
+            return "no server"
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
     @property
@@ -106,7 +112,22 @@ def _endpoint(name: str, table: dict[str, Any], environ: Mapping[str, str]) -> E
         raise InputError(f"The models of endpoint {name} must be a list of names.")
     numbers = {setting: table[setting] for setting in _NUMBERS if setting in table}
     models = tuple(map(str, table.get("models", [])))
-    return Endpoint(name, table["base_url"], _key(name, table, environ), models, **numbers)
+    return Endpoint(
+        name, table["base_url"], _key(name, table, environ), models, extra_body=_extra_body(name, table), **numbers
+    )
+
+
+def _extra_body(name: str, table: dict[str, Any]) -> dict[str, Any]:
+    extra = table.get("extra_body", {})
+    if not isinstance(extra, dict):
+        raise InputError(f"The extra_body of endpoint {name} must be a table, such as {{ enable_thinking = false }}.")
+    if own := sorted(_OWN_FIELDS.intersection(extra)):
+        raise InputError(f"The extra_body of endpoint {name} cannot set {own[0]}, which Smellsort sets itself.")
+    try:
+        json.dumps(extra, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The extra_body of endpoint {name} cannot be sent as JSON: {error}.") from None
+    return extra
 
 
 def _is_web_address(url: object) -> bool:

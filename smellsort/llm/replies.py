@@ -1,10 +1,14 @@
 """What is sent to a model, what comes back, and where it is kept."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypedDict
 
 from smellsort.chat import Turn
+
+# The finish reasons with which OpenRouter and DeepSeek report a fault.
+FAULTS = ("error", "insufficient_system_resource")
+_END_OF_REASONING = "</think>"
 
 
 class Message(TypedDict):
@@ -44,13 +48,17 @@ def as_turns(messages: Iterable[Message]) -> list[Turn]:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """`model` is the name that the server reports, which is often more exact than the one asked for."""
+    """`model` is the name that the server reports, which is often more exact than the one asked for.
+
+    `settings` are those of the request as it was sent.
+    """
 
     text: str
     model: str
     finish_reason: str
     prompt_tokens: int
     completion_tokens: int
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def is_cut_off(self) -> bool:
@@ -58,11 +66,28 @@ class Reply:
 
     @property
     def is_refusal(self) -> bool:
-        return self.finish_reason in ("refusal", "content_filter")
+        return self.finish_reason.startswith(("refusal", "content_filter"))
 
     @property
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
+
+
+def settings_of(body: dict[str, Any]) -> dict[str, Any]:
+    """A request's fields without its text. Of a response format only the type is kept."""
+    settings = {name: value for name, value in body.items() if name != "messages"}
+    if isinstance(settings.get("response_format"), dict):
+        settings["response_format"] = settings["response_format"].get("type")
+    return settings
+
+
+def without_reasoning(text: str) -> str:
+    """vLLM and SGLang leave a model's reasoning in its reply, and a chat template may have supplied the opening tag."""
+    before, closed, after = text.partition(_END_OF_REASONING)
+    if before.lstrip().startswith("<think>"):
+        return after.lstrip()
+    is_quoted = "<think>" in before or before.count("`") % 2 or before.endswith(("'", '"')) or before.startswith('{"')
+    return after.lstrip() if closed and not is_quoted else text
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,5 @@
 from annotator.rounds import work as rounds
+from detectors.looks import queries as looks
 from ingest.audits.work import waiting_audits
 from ingest.session_audits.queries import SESSION_AUDITS
 from simulation.audits.queries import JUDGE_AUDITS
@@ -13,6 +14,7 @@ def waiting_work(member: Member) -> list[Work]:
         *waiting_audits(SESSION_AUDITS, member),
         *sorts.waiting_for(member),
         *rounds.waiting_for(member),
+        *looks.waiting_for(member),
         *waiting_audits(JUDGE_AUDITS, member),
     ]
     return sorted(work, key=lambda item: -item.last_active.timestamp() if item.last_active else 0)

@@ -35,6 +35,10 @@ class SortResults(ResultsApi):
         count = self.parse(CutSerializer).get("clusters")
         more = {
             "by_models": results.by_models,
+            "models_against_people": [
+                {"sorters": pair.sorters, "cards": pair.cards, "pair_kappa": pair.kappa.as_json()}
+                for pair in results.models_against_people()
+            ],
             "saturation": results.saturation(count).codes_so_far,
             "kappa_on_codes": results.kappa_on_codes().as_json() if results.iteration.version else None,
         }

@@ -1,18 +1,19 @@
 """The submitted sorts of an iteration, joined with its cards, for somebody who may see them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from statistics import median_low
 
 from smellsort import cardsort
 from smellsort.agreement import Rating, Ratings, measure
 from smellsort.cardsort.clusters import Cluster, stray_cards
+from smellsort.cardsort.pair_kappa import PairOfSorters, pair_kappa
 from smellsort.cardsort.saturation import Saturation, saturation
 from smellsort.errors import RefusedError
 from smellsort.intervals import Estimate
 from taxonomy.board.layout import ASIDE, DISCARDED, TRAYS, Layout
-from taxonomy.board.queries import submitted_sorts
+from taxonomy.board.queries import models_beside, submitted_sorts
 from taxonomy.models import Card, Iteration
 from workspace.models import Member
 
@@ -36,6 +37,7 @@ class Results:
     cards: dict[int, Card]
     layouts: dict[str, Layout]
     by_models: bool
+    beside: dict[str, Layout] = field(default_factory=dict)  # Models' sorts, where people's count.
 
     @cached_property
     def named(self) -> dict[str, Card]:
@@ -43,13 +45,22 @@ class Results:
 
     @cached_property
     def analysis(self) -> cardsort.Analysis:
-        names = {card.number: name for name, card in self.named.items()}
-        placements = []
-        for sorter, layout in self.layouts.items():
-            paths = layout.paths() | {DISCARDED: cardsort.DISCARDED}
-            placed = ((names[card], paths[place]) for card, place in layout.places.items() if place != ASIDE)
-            placements.append((sorter, tuple(sorted(placed))))
-        return _analysis(tuple(placements))
+        return _analysis(tuple((sorter, self._placed(layout)) for sorter, layout in self.layouts.items()))
+
+    def _placed(self, layout: Layout) -> tuple[tuple[str, cardsort.Pile], ...]:
+        paths = layout.paths() | {DISCARDED: cardsort.DISCARDED}
+        placed = ((self.cards[card].name, paths[place]) for card, place in layout.places.items() if place != ASIDE)
+        return tuple(sorted(placed))
+
+    def models_against_people(self) -> list[PairOfSorters]:
+        """Each model with each person, as a pair of their own."""
+        placed = {name: dict(self._placed(layout)) for name, layout in (self.layouts | self.beside).items()}
+        return [
+            replace(pair, sorters=(model, person))
+            for model in self.beside
+            for person in self.layouts
+            for pair in pair_kappa(cardsort.Sorts.of({name: placed[name] for name in (model, person)})).pairs
+        ]
 
     @property
     def is_empty(self) -> bool:
@@ -124,6 +135,7 @@ def results_for(member: Member, iteration: Iteration) -> Results:
         cards={card.number: card for card in iteration.cards()},
         layouts={sort.sorter.name: Layout.from_json(sort.board.layout) for sort in sorts},
         by_models=any(sort.sorter.kind == Member.Kind.MODEL for sort in sorts),
+        beside={sort.sorter.name: Layout.from_json(sort.board.layout) for sort in models_beside(member, iteration)},
     )
 
 

@@ -58,6 +58,7 @@ def agreement(request: HttpRequest, results: Results) -> Context:
     pairs = [(pair, analysis.matched_kappa.pairs.get(pair.sorters)) for pair in analysis.pair_kappa.pairs]
     return {
         "analysis": analysis,
+        "models": results.models_against_people(),
         "alpha": alpha_on_pairs(analysis.cooccurrence),
         "on_codes": results.kappa_on_codes() if results.iteration.version else None,
         "page": Paginator(pairs, ROWS_A_PAGE).get_page(request.GET.get("page")),
@@ -96,8 +97,9 @@ def saturation(request: HttpRequest, results: Results) -> Context:
 @results_page("sorts")
 def sorts(request: HttpRequest, results: Results) -> Context:
     sorter = request.GET.get("sorter", "")
-    sorter = sorter if sorter in results.layouts else next(iter(results.layouts))
-    layout = results.layouts[sorter]
+    layouts = results.layouts | results.beside
+    sorter = sorter if sorter in layouts else next(iter(layouts))
+    layout = layouts[sorter]
     places = [(pile.id, pile.description) for pile in layout.in_tree_order()] + [(tray, "") for tray in TRAYS]
     piles = [
         {"name": layout.name_of(place), "description": description, "cards": [results.cards[n] for n in numbers]}

@@ -10,11 +10,15 @@ from rest_framework.response import Response
 from smellsort.cardsort.exchange import LONG_COLUMNS
 from taxonomy.board import actions
 from taxonomy.board.imports import delete_imported_sorts, import_file
+from taxonomy.board.model_sorts import start_model_sort
 from taxonomy.board.queries import board_state, own_sorts, progress, why_sort_is_locked
 from taxonomy.board.serializers import BoardStateSerializer, KnownRevisionSerializer, SortOperationSerializer
 from taxonomy.decks.card_api import AddedCountSerializer
 from taxonomy.decks.queries import iterations
 from taxonomy.models import Sort
+from workspace.endpoints.api import CapSerializer
+from workspace.endpoints.forms import cap_from
+from workspace.jobs.api import JobSerializer
 from workspace.models import Member, Role
 from workspace.web.rest import ProjectApi
 from workspace.web.table_preview import chosen_columns
@@ -145,3 +149,19 @@ class SortImport(ProjectApi):
         """Deletes the iteration's imported sorts."""
         delete_imported_sorts(actor=self.member, iteration=get_object_or_404(iterations(self.project), pk=pk))
         return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class NewModelSortSerializer(CapSerializer):
+    model = serializers.CharField(max_length=200)
+
+
+class ModelSort(ProjectApi):
+    write_role = Role.OWNER
+    serializer_class = JobSerializer
+
+    @extend_schema(request=NewModelSortSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Has a model sort the cards, as a job. Its sort never counts in the people's figures."""
+        iteration, data = get_object_or_404(iterations(self.project), pk=pk), self.parse(NewModelSortSerializer)
+        job = start_model_sort(actor=self.member, iteration=iteration, model=data["model"], cap=cap_from(data))
+        return self.show(job, status.HTTP_202_ACCEPTED)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -10,11 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from smellsort.cardsort.exchange import KARDSORT_COLUMNS, LONG_COLUMNS
 from taxonomy.board.actions import earlier_sort
 from taxonomy.board.imports import delete_imported_sorts, import_file
+from taxonomy.board.model_sorts import model_sort_jobs, plan_model_sort, start_model_sort
 from taxonomy.board.queries import is_blind, own_sorts, own_state, progress, unfinished_sorters
 from taxonomy.decks import actions
 from taxonomy.decks.forms import IterationForm, SortsFileForm
 from taxonomy.decks.queries import current_iteration, decks, iterations, may_manage, waiting_cards
 from taxonomy.models import Iteration, Sort
+from workspace.endpoints.forms import Consent, ModelField
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.forms import errors_shown_on, posted, posted_count
@@ -43,6 +46,7 @@ def deck_page(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "waiting": waiting_cards(deck).count(),
         "can_carry_over": earlier_sort(member, present["iteration"]) is not None,
         "may_manage": may_manage(member, deck),
+        "job": model_sort_jobs(present["iteration"]).order_by("pk").last(),
     }
     return render(request, "taxonomy/decks/deck.html", context)
 
@@ -91,6 +95,22 @@ def sort_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             return redirect(project_url("deck", member.project, iteration.deck_id))
     page = "components/form_errors.html" if is_preview else "taxonomy/decks/import.html"
     return render(request, page, {"deck": iteration.deck, "iteration": iteration, "form": form})
+
+
+class ModelSortForm(forms.Form):
+    model = ModelField(label="Sorter")
+
+
+@project_page(get=Role.OWNER, post=Role.OWNER)
+def model_sort_create(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    iteration = get_object_or_404(iterations(member.project), pk=pk)
+    form, consent = ModelSortForm(**posted(request)), Consent(request)
+    if form.is_valid():
+        with errors_shown_on(form):
+            model = form.cleaned_data["model"]
+            if consent.covers(plan_model_sort(iteration, model)):
+                return redirect(start_model_sort(actor=member, iteration=iteration, model=model, cap=consent.cap).page)
+    return render(request, "taxonomy/decks/model_sort.html", {"deck": iteration.deck, "form": form, "consent": consent})
 
 
 @project_page(post=Role.EXPERT)

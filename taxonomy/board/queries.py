@@ -37,6 +37,12 @@ def submitted_sorts(member: Member, iteration: Iteration) -> QuerySet[Sort]:
     return (by_people if by_people.exists() else sorts).order_by("sorter__name")
 
 
+def models_beside(member: Member, iteration: Iteration) -> QuerySet[Sort]:
+    """Models' sorts where people's count."""
+    sorts = iteration.sorts.filter(state=Sort.State.SUBMITTED).exclude(pk__in=submitted_sorts(member, iteration))
+    return sorts.select_related("board", "sorter").order_by("sorter__name")
+
+
 def progress(iteration: Iteration) -> list[dict[str, Any]]:
     """Who is how far, which says nothing of anybody's piles."""
     return [

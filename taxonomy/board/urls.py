@@ -14,9 +14,11 @@ pages = [
     path("card-sorts/iterations/<int:pk>/decline/", views.sort_decline, name="sort-decline"),
     path("card-sorts/sorts/<int:pk>/", views.sort_board, name="sort"),
     path("card-sorts/sorts/<int:pk>/submit/", views.sort_submit, name="sort-submit"),
+    path("card-sorts/iterations/<int:pk>/model-sort/", deck_views.model_sort_create, name="model-sort"),
 ]
 
 api = [
+    path("iterations/<int:pk>/model-sort/", rest.ModelSort.as_view(), name="model-sort"),
     path("iterations/<int:pk>/import/", rest.SortImport.as_view(), name="sort-import"),
     path("iterations/<int:pk>/start/", rest.SortStart.as_view(), name="sort-start"),
     path("iterations/<int:pk>/decline/", rest.SortDecline.as_view(), name="sort-decline"),

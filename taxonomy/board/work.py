@@ -21,5 +21,6 @@ def waiting_for(member: Member) -> list[Work]:
 
 
 def _was_sorted_elsewhere(iteration: Iteration) -> bool:
-    counted = iteration.sorts.exclude(state=Sort.State.DECLINED)
+    """A model's sort does not stand in for people's."""
+    counted = iteration.sorts.exclude(state=Sort.State.DECLINED).filter(sorter__kind=Member.Kind.PERSON)
     return set(counted.values_list("is_imported", flat=True)) == {True}

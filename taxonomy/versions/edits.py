@@ -14,7 +14,7 @@ from smellsort.codebook.tree import MAX_NAME_LENGTH
 from smellsort.errors import InputError, RefusedError, StaleError
 from taxonomy.models import Code, CodeExample, TaxonomyVersion
 from taxonomy.versions.actions import Start, locked_draft, start_draft
-from taxonomy.versions.queries import codebook_of, current_version, stamp
+from taxonomy.versions.queries import codebook_of, current_version, next_draft, stamp
 from taxonomy.versions.storage import card_ids, store_codes
 from workspace.audit.actions import record
 from workspace.models import Member
@@ -117,7 +117,7 @@ def add_example_from_turn(
     *, actor: Member, key: str, turn: Turn, text: str = "", why: str = "", counter: bool = False
 ) -> TaxonomyVersion:
     """Puts the example in the open draft of the current version, which is begun if there is none, and gives it."""
-    version = _open_draft(actor)
+    version = open_draft(actor)
     if not version.codes.filter(key=key).exists():
         raise RefusedError(f"The next version of the taxonomy no longer has the code “{key}”.")
     where: dict[str, Any] = {"conversation_id": turn.conversation.key, "turn": turn.number}
@@ -139,15 +139,15 @@ def remove_examples_of_turn(*, actor: Member, key: str, turn: Turn, counter: boo
     """A published version never changes, so its example is taken out of its next draft."""
     examples = examples_of_turn(turn).filter(code__key=key, counter=counter)
     if examples.exclude(code__version__number=None).exists():
-        _open_draft(actor)
+        open_draft(actor)
     for example in examples.filter(code__version__number=None):
         _record(actor, example.code.version, f"Removed an example from “{example.code.name}”, as its verdict changed,")
         example.delete()
 
 
-def _open_draft(actor: Member) -> TaxonomyVersion:
-    drafts = actor.project.taxonomy_versions.filter(number=None, based_on=current_version(actor.project))
-    return drafts.exclude(based_on=None).order_by("pk").last() or start_draft(actor=actor, start=Start.CURRENT)
+def open_draft(actor: Member) -> TaxonomyVersion:
+    """The draft of the next version, which is begun if there is none."""
+    return next_draft(actor.project) or start_draft(actor=actor, start=Start.CURRENT)
 
 
 @transaction.atomic

@@ -25,6 +25,12 @@ def current_version(project: Project) -> TaxonomyVersion | None:
     return published_versions(project).first()
 
 
+def next_draft(project: Project) -> TaxonomyVersion | None:
+    """The newest draft that revises the current version."""
+    drafts = project.taxonomy_versions.filter(number=None, based_on=current_version(project))
+    return drafts.exclude(based_on=None).order_by("pk").last()
+
+
 def visible_versions(member: Member) -> QuerySet[TaxonomyVersion]:
     """Drafts are for experts."""
     return member.project.taxonomy_versions.all() if member.is_expert else published_versions(member.project)

@@ -55,7 +55,7 @@ def test_its_quotes_and_findings_go_and_those_of_other_turns_stay(team, later):
 
     assert tables_holding(SECRET) == []
     assert {"Mark", "Submission", "Assignment"} <= set(tables_holding("wombat"))
-    assert Mark.objects.count() == 4 and not run.findings.exists()
+    assert Mark.objects.count() == 4 and not run.findings.filter(turn__conversation__key="grown").exists()
 
 
 def test_notes_reasons_and_comments_lose_what_they_copied_from_it(team, later):

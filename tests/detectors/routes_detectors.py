@@ -3,7 +3,10 @@ from django.utils import timezone
 from corpus.releases.actions import start_release
 from corpus.releases.queries import releases
 from detectors.evaluations.actions import evaluate_predictions
+from detectors.looks.actions import ask_to_look
 from detectors.models import Evaluation
+from smellsort.codebook.json_file import to_document
+from taxonomy.versions.queries import codebook_of
 from tests.corpus.builders_releases import add_round, both
 from tests.detectors.builders_studies import add_sessions, run_rules
 from tests.routes import EXPERT, OWNER, Route
@@ -22,7 +25,29 @@ def routes(team):
     evaluate_predictions(evaluation=scored, content=b"conversation_id,turn,smell\nchat-0,1,__none__\n", name="p.csv")
     evaluation = [scored.pk]
     read, write = {"GET": EXPERT}, {"POST": EXPERT}
+    owner = {"GET": OWNER, "POST": OWNER}
+    codebook, code = to_document(codebook_of(release.version)), "repetitive_response"
+    version = project.evaluations.create(release=release, detector="llm", model="m", tuning_number=1, codebook=codebook)
+    version.profile = scored.profile
+    version.save()
+    turn = project.conversations.get(key="chat-0").turns.first()
+    mistake = [version.mistakes.create(turn=turn, code=code, kind="miss", is_headline=True).pk]
+    look = [ask_to_look(actor=team.expert, description="It apologises.", size=1).pk]
     return [
+        Route("tuning", read),
+        Route("api:tuning", read | {"POST": OWNER}),
+        Route("tuning-create", owner),
+        *(Route(f"{prefix}tuning-remedy", write, mistake) for prefix in ("", "api:")),
+        Route("tuning-rule", read | write, [version.pk, code]),
+        Route("api:tuning-rule", read | {"PUT": EXPERT}, [version.pk, code]),
+        Route("tuning-wording", owner, [version.pk, code]),
+        Route("api:tuning-wording", {"POST": OWNER}, [version.pk, code]),
+        Route("look-create", read | write),
+        Route("api:look-create", write),
+        Route("look", read | write, look),
+        Route("look-approve", owner, look),
+        Route("api:look-approve", {"POST": OWNER}, look),
+        *(Route(f"api:look-{name}", write, look) for name in ("cards", "code")),
         *(Route(name, read) for name in ("detector-list", "prevalence", "api:prevalence")),
         *(Route(name, read) for name in ("crosstab", "crosstab-cell", "prevalence-cell")),
         *(Route(f"api:{name}", read) for name in ("crosstab", "crosstab-cell", "prevalence-cell")),

@@ -48,16 +48,16 @@ def test_a_detector_that_ince_repaired_against_is_flagged(team, endpoint, withou
     runs = make_runs(team, [wildbench(1)], "good", arm="both", without=without)
     found = compared(team, runs).json()
     assert [run["repaired_against_this_detector"] for run in found["runs"]] == [False, is_flagged]
-    assert found["pairs"][0]["smells"]["code_rollback"]["is_flagged"] == is_flagged
+    assert found["pairs"][0]["smells"]["repetitive_response"]["is_flagged"] == is_flagged
 
 
 def test_the_rules_count_smells_in_the_models_own_turns(team, endpoint):
     reply = "```python\nimport numpy as np\n\ndef total(xs):\n    return np.sum(xs)\n```"
-    chat = ["Write a Python function that sums a list. Do not use numpy.", "OK.", "Go on.", reply, "Make it skip None."]
+    chat = ["Write a Python function that sums a list. Do not use numpy.", "OK.", "Go on.", reply, "It still fails."]
     endpoint.script(lambda request: cast(request) if request.schema else reply)
     runs = make_runs(team, [wildbench(1, conversation_input=chat)], "m", max_turns=1)
-    assert runs[0].outcomes.get().smells["must_not_violation"] == [1, 1]
-    assert compared(team, runs).json()["runs"][0]["smell_rates"]["must_not_violation"]["value"] == 1
+    assert runs[0].outcomes.get().smells["repetitive_response"] == [1, 1]
+    assert compared(team, runs).json()["runs"][0]["smell_rates"]["repetitive_response"]["value"] == 1
     start_run(actor=team.expert, run=DetectorRun(project=team.project, source=runs[0].source))
     run_unclaimed_jobs()
     again = compared(team, runs, counted_by="detector:rules").json()

@@ -1,4 +1,4 @@
-from tests.routes import ANNOTATOR, EXPERT, Route
+from tests.routes import ANNOTATOR, EXPERT, OWNER, Route
 from tests.taxonomy.builders_sorts import make_draft
 
 
@@ -22,6 +22,8 @@ def routes(team):
         Route("card", seen_by_all, [*deck, 1]),
         Route("card-context", seen_by_all, [*deck, 1]),
         Route("iteration-end", write, iteration),
+        Route("model-sort", {"GET": OWNER, "POST": OWNER}, iteration),
+        Route("api:model-sort", {"POST": OWNER}, iteration),
         Route("sort-import", both, iteration),
         Route("sort-import-delete", write, iteration),
         Route("sort-start", {"POST": ANNOTATOR}, iteration),

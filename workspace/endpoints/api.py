@@ -1,14 +1,17 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import serializers, status
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from smellsort.llm.endpoints import DEFAULT
 from workspace.endpoints import actions
 from workspace.endpoints.forms import cap_from
 from workspace.endpoints.plans import MOST, configured_endpoints
+from workspace.endpoints.probes import start_probe
 from workspace.endpoints.queries import sendings
+from workspace.jobs.api import JobSerializer
 from workspace.models import Sending
 from workspace.web.rest import ProjectApi
 
@@ -50,7 +53,7 @@ class SendingSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Sending
-        fields = ["id", "job", "what", "destinations", "max_calls", "max_tokens", "calls", "tokens"]
+        fields = ["id", "job", "what", "destinations", "max_calls", "max_tokens", "calls", "tokens", "settings_sent"]
         read_only_fields = fields
 
 
@@ -82,3 +85,17 @@ class SendingResume(SendingApi):
         sending = self.get_object()
         actions.resume_with_cap(actor=self.member, sending=sending, cap=cap_from(self.parse(CapSerializer)))
         return self.show(self.get_object())
+
+
+class EndpointTestSerializer(serializers.Serializer):
+    endpoint = serializers.CharField(max_length=100, default=DEFAULT)
+    model = serializers.CharField(max_length=150)
+
+
+class EndpointTest(ProjectApi):
+    serializer_class = JobSerializer
+
+    @extend_schema(request=EndpointTestSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Tests a model with a few small calls, as a job. Its result lists the `checks`."""
+        return self.show(start_probe(actor=self.member, **self.parse(EndpointTestSerializer)), status.HTTP_202_ACCEPTED)

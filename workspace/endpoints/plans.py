@@ -8,7 +8,10 @@ from typing import Any
 from django.conf import settings
 
 from smellsort.llm import Endpoint, Estimate, load_endpoints, resolve_model
+from smellsort.llm.batch import NO_SERVER
+from smellsort.llm.endpoints import DEFAULT
 from smellsort.plurals import counted
+from workspace.endpoints.batches import current_batch
 from workspace.names import checked_name
 
 MOST = 10**12
@@ -64,7 +67,8 @@ class Plan:
 
 
 def configured_endpoints() -> dict[str, Endpoint]:
-    return load_endpoints(settings.HOME / "endpoints.toml")
+    endpoints = load_endpoints(settings.HOME / "endpoints.toml")
+    return endpoints or ({DEFAULT: NO_SERVER} if current_batch.get() else {})
 
 
 def make_plan(
@@ -85,6 +89,7 @@ def make_plan(
         for each in sources
     )
     ordered = tuple(sorted(set(named), key=lambda each: (each.name, each.id or 0)))
+    what += " by batch file" if current_batch.get() else ""
     return Plan(what, tuple(_destination(role, reference) for role, reference in pairs), ordered, estimate, note)
 
 

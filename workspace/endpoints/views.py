@@ -5,6 +5,7 @@ from smellsort.errors import InputError, SmellsortError
 from workspace.endpoints import actions
 from workspace.endpoints.forms import CapForm
 from workspace.endpoints.plans import configured_endpoints
+from workspace.endpoints.probes import start_probe
 from workspace.endpoints.queries import sendings
 from workspace.models import Member, Role
 from workspace.web.access import project_page
@@ -30,3 +31,9 @@ def sending_resume(request: HttpRequest, member: Member, pk: int) -> HttpRespons
         raise InputError("A cap is a whole number, at least 1. Leave it empty for no cap.")
     actions.resume_with_cap(actor=member, sending=sending, cap=form.cap)
     return redirect(sending.job.page or project_url("endpoint-list", member.project))
+
+
+@project_page(post=Role.OWNER)
+def endpoint_test(request: HttpRequest, member: Member) -> HttpResponse:
+    job = start_probe(actor=member, endpoint=request.POST.get("endpoint", ""), model=request.POST.get("model", ""))
+    return redirect(job.page)

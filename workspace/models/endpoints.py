@@ -13,6 +13,9 @@ class Sending(models.Model):
     source_ids = models.JSONField(default=list, blank=True, help_text="The sources whose text it sends.")
     max_calls = models.PositiveBigIntegerField(null=True, blank=True)
     max_tokens = models.PositiveBigIntegerField(null=True, blank=True)
+    settings_sent = models.JSONField(
+        default=list, blank=True, help_text="Each set of settings that a server took, in the replies that the job used."
+    )
 
 
 class StoredReply(models.Model):

@@ -13,10 +13,12 @@ from smellsort.detection import Detection, DetectorOptions, DetectorProfile, loa
 from smellsort.disentangle import split_locally
 from smellsort.evidence import step_fields
 from smellsort.files import file_content
-from smellsort.llm import Budget, ModelClient, NoEndpointError
+from smellsort.llm import Budget, ModelClient, NoEndpointError, resolve_model
+from smellsort.llm.batch import PENDING
 from smellsort.llm.endpoints import NO_ENDPOINT
 from smellsort.readers import FORMATS, read_chats
 from workspace.command import SmellsortCommand, usage_error
+from workspace.endpoints.batches import add_batch_options, batch_files, connect, current_batch
 from workspace.endpoints.forms import add_cap_options, cap_from
 from workspace.endpoints.plans import configured_endpoints
 
@@ -36,17 +38,30 @@ class Command(SmellsortCommand):
         parser.add_argument("--trained", type=Path, metavar="FILE", help="for learned: a model that `train` saved")
         parser.add_argument("--model", metavar="M", help="for llm: the judge, as model or model@endpoint")
         parser.add_argument("--codebook", type=Path, metavar="FILE", help="for llm: a taxonomy other than the built-in")
+        parser.add_argument("--check", action="store_true", help="for llm: check each finding in a second call")
+        parser.add_argument("--doubts", action="store_true", help="also print the leads whose score is under 0.5")
         add_cap_options(parser)
+        add_batch_options(parser)
 
     def run(self, **options: Any) -> None:
         name = options["detector"] or ("learned" if options["trained"] else "llm" if options["model"] else "rules")
         if name == "rules" and (options["trained"] or options["model"] or options["codebook"]):
             raise usage_error("The rules detector takes no --trained, --model or --codebook.")
+        if options["check"] and name != "llm":
+            raise usage_error("--check is for the llm detector. Name a judge with --model.")
+        self._with_doubts = options["doubts"]
+        with batch_files(options, uses_model=bool(options["model"]), warn=self.warn):
+            self._detect(name, options)
+        if self.counts["skipped"] or self.counts["unscored turns"]:
+            self.exit_incomplete()
+
+    def _detect(self, name: str, options: dict[str, Any]) -> None:
         if name == "llm" and not configured_endpoints():
             raise NoEndpointError(NO_ENDPOINT)
         client = _client(options) if options["model"] else None
         codebook = _codebook(options["codebook"]) if options["codebook"] else builtin_codebook()
-        detector = load_detector(name, DetectorOptions(options["live"], options["trained"], codebook, client=client))
+        choices = DetectorOptions(options["live"], options["trained"], codebook, client=client, check=options["check"])
+        detector = load_detector(name, choices)
         self.counts: Counter[str] = Counter()
         self._introduce(detector.profile, [code.key for code in codebook.labels], client)
         for session, detection in detect_each(detector, ((each, each) for each in self._sessions(options)), client):
@@ -55,14 +70,12 @@ class Command(SmellsortCommand):
             ", ".join(f"{what}: {count:,}" for what, count in self.counts.items() if count or what == "findings")
             or "sessions: 0"
         )
-        if self.counts["skipped"] or self.counts["unscored turns"]:
-            self.exit_incomplete()
 
     def _introduce(self, profile: DetectorProfile, codes: list[str], client: ModelClient | None) -> None:
         self.warn(
             f"Detector: {profile.name}, which {'sees' if profile.sees_later_turns else 'does not see'} later turns."
         )
-        if client:
+        if client and not current_batch.get():
             self.warn(f"Sending the chats to {client.model} at {client.endpoint.address}.")
         # A model trained on another taxonomy answers for that one.
         expected = codes if set(codes) & {*profile.codes, *profile.not_covered} else []
@@ -81,7 +94,8 @@ class Command(SmellsortCommand):
                 yield chat.session()
 
     def _print(self, session: Session, detection: Detection) -> None:
-        for each in sorted(detection.findings, key=lambda each: (each.turn, each.code)):
+        leads = (*detection.findings, *(detection.doubts if self._with_doubts else ()))
+        for each in sorted(leads, key=lambda each: (each.turn, each.code)):
             place = {"conversation_id": session.conversation_id, "turn": each.turn, "smell": each.code}
             evidence = {
                 "earlier_turn": each.earlier_turn,
@@ -90,7 +104,8 @@ class Command(SmellsortCommand):
                 **step_fields(each),
             }
             self.stdout.write(json.dumps(place | evidence | {"score": round(each.score, 3)}, ensure_ascii=False))
-        for turn, reason in detection.failures.items():
+        failures = {turn: reason for turn, reason in detection.failures.items() if reason != PENDING}
+        for turn, reason in failures.items():
             self.warn(f"Unscored: turn {turn} of {session.conversation_id}. {reason}")
         self.counts.update(
             {
@@ -98,7 +113,8 @@ class Command(SmellsortCommand):
                 "findings": len(detection.findings),
                 "findings dropped for their evidence": detection.dropped,
                 "turns not covered, since the detector does not read steps": len(detection.unread),
-                "unscored turns": len(detection.failures),
+                "unscored turns": len(failures),
+                "turns that wait for the batch": len(detection.failures) - len(failures),
                 "turns judged without all earlier text": len(detection.shortened),
             }
         )
@@ -109,4 +125,5 @@ def _codebook(path: Path) -> Codebook:
 
 
 def _client(options: dict[str, Any]) -> ModelClient:
-    return ModelClient.connect(options["model"], configured_endpoints(), budget=Budget(**asdict(cap_from(options))))
+    endpoint, model = resolve_model(options["model"], configured_endpoints())
+    return ModelClient(connect(endpoint), model, budget=Budget(**asdict(cap_from(options))))

@@ -11,7 +11,7 @@ from workspace.projects.queries import project_named
 
 
 class Command(SmellsortCommand):
-    help = "Fits the learned detector on a release's training split, with thresholds from its validation split."
+    help = "Fits the learned detector on a release, and chooses each code's method by cross-validation."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_project_option(parser)
@@ -33,10 +33,18 @@ class Command(SmellsortCommand):
         model.refresh_from_db()
         if out:
             out.write_text(model.content, encoding="utf-8")
-        lines = [
-            f"  {code['key']}: "
-            + (code["not_covered"] or f"{code['positives']} examples, threshold {code['threshold']:.2f}")
-            for code in model.codes
-        ]
+        lines = [f"  {code['key']}: {_outcome(code)}" for code in model.codes]
         document = {"name": model.name, "release": release.name, "live": model.live, "codes": model.codes}
         self.report(document, "\n".join([f"Trained “{model}” on “{release}”.", *lines]))
+
+
+def _outcome(code: dict[str, Any]) -> str:
+    if "positives" not in code:
+        return str(code["not_covered"])
+    figures = code["held_out"]
+    return (
+        f"{code['positives']} examples, threshold {code['threshold']:.2f}, {code['method']}. Held-out F1 "
+        f"{figures['f1']:.2f}, against {figures['baseline_f1']:.2f} for always saying yes"
+        f"{'' if figures['beats_baseline'] else ': no better than that baseline'}. "
+        f"The top fifth holds {figures['top_fifth']:.0%}. {code['not_covered']}"
+    ).strip()

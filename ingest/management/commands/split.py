@@ -7,6 +7,7 @@ from ingest.sessions.queries import split_counts
 from smellsort.llm import resolve_model
 from smellsort.plurals import counted
 from workspace.command import SmellsortCommand, add_json_option, add_project_option, usage_error
+from workspace.endpoints.batches import add_batch_options, batch_files, requests_written
 from workspace.endpoints.forms import add_cap_options, cap_from
 from workspace.endpoints.plans import configured_endpoints
 from workspace.jobs.foreground import run_in_foreground
@@ -14,7 +15,7 @@ from workspace.models import Project
 from workspace.projects.queries import project_named
 
 DEFAULT_MODEL = "gpt-4o-mini"
-_MODEL_OPTIONS = ("model", "only_unsure", "max_calls", "max_tokens")
+_MODEL_OPTIONS = ("model", "only_unsure", "max_calls", "max_tokens", "batch_out", "batch_in")
 
 
 class Command(SmellsortCommand):
@@ -32,6 +33,7 @@ class Command(SmellsortCommand):
         parser.add_argument("--model", metavar="M", help=f"a model, or model@endpoint; {DEFAULT_MODEL} by default")
         parser.add_argument("--only-unsure", action="store_true", help="send only what the local method is unsure of")
         add_cap_options(parser)
+        add_batch_options(parser)
         add_json_option(parser)
 
     def run(self, **options: Any) -> None:
@@ -39,13 +41,16 @@ class Command(SmellsortCommand):
         if not uses_model and (stray := next(filter(options.get, _MODEL_OPTIONS), None)):
             raise usage_error(f"--{stray.replace('_', '-')} needs --method llm.")
         project, model = project_named(options["project"]), options["model"] or DEFAULT_MODEL
-        if uses_model:
-            resolve_model(model, configured_endpoints())
-        scope = {"again": options["again"], "whole": options["method"] == "whole"}
-        job = actions.start_split(project=project, actor=None, in_foreground=True, **scope)
-        result = run_in_foreground(job)
-        if uses_model:
-            result = self._split_with_model(project, model, options)
+        with batch_files(options, uses_model=uses_model, warn=self.warn):
+            if uses_model:
+                resolve_model(model, configured_endpoints())
+            scope = {"again": options["again"], "whole": options["method"] == "whole"}
+            job = actions.start_split(project=project, actor=None, in_foreground=True, **scope)
+            result = run_in_foreground(job)
+            if uses_model:
+                result = self._split_with_model(project, model, options)
+            if options["batch_out"]:
+                result["requests"] = requests_written()
         for failure in result["skipped"]:
             self.warn(f"Kept the earlier split of {failure['conversation_id']}: {failure['reason']}")
         counts = split_counts(project)

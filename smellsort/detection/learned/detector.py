@@ -14,6 +14,7 @@ from smellsort.detection.protocol import (
     Finding,
     strongest_by_threshold,
 )
+from smellsort.detection.ranking import stretched
 from smellsort.detection.rules.exchange import Exchange
 from smellsort.errors import InputError
 from smellsort.files import file_content
@@ -44,7 +45,7 @@ class LearnedDetector:
             usable = {code: each for code, each in self.model.classifiers.items() if _text(each, row.exchange)}
             judged[turn.number] = frozenset(usable.keys() - self.model.not_covered.keys())
             for code, classifier in usable.items():
-                score = _score(classifier, row)
+                score = stretched(classifier.probability(row), classifier.threshold)
                 score = min(score, DOUBTFUL) if code in self.model.not_covered else score
                 is_candidate = score >= classifier.min_doubt or code in self._exclusive
                 if is_candidate and (row.closest_turn or not classifier.needs_earlier_turn):
@@ -73,14 +74,6 @@ def _text(classifier: Classifier, now: Exchange) -> str:
     if _side(classifier, now) == "prompt":
         return now.turn.prompt.strip()
     return now.written
-
-
-def _score(classifier: Classifier, row: Features) -> float:
-    """The probability, stretched so that the threshold lies at 0.5 for every code."""
-    probability, threshold = classifier.probability(row), min(max(classifier.threshold, 1e-6), 1 - 1e-6)
-    if probability < threshold:
-        return probability / threshold / 2
-    return 0.5 + (probability - threshold) / (1 - threshold) / 2
 
 
 def _finding(turn: Turn, row: Features, code: str, classifier: Classifier, score: float) -> Finding:

@@ -31,3 +31,13 @@ class SessionClaim(BaseModel):
 
 class SessionJudgement(BaseModel):
     findings: list[SessionClaim]
+
+
+class Check(BaseModel):
+    finding: int
+    reason: str
+    holds: bool
+
+
+class Checks(BaseModel):
+    checks: list[Check]

@@ -1,8 +1,9 @@
 """Asking the judge, and keeping only the findings whose evidence is in the chat."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
+from typing import Any
 
 from smellsort.chat import Session, Turn
 from smellsort.codebook import Codebook, builtin_codebook
@@ -10,14 +11,17 @@ from smellsort.codebook.questions import Unit, check_answers, session_codes
 from smellsort.detection.answers import as_answers
 from smellsort.detection.gold import GoldSession
 from smellsort.detection.llm.answer import Claim, JudgedTurn, Judgement, SessionJudgement
+from smellsort.detection.llm.checking import checked
 from smellsort.detection.llm.prompt import judge_prompt
 from smellsort.detection.llm.windows import Shown, Window, windows
 from smellsort.detection.protocol import Detection, DetectorOptions, DetectorProfile, Finding, strongest_by_threshold
+from smellsort.detection.ranking import stretched
 from smellsort.digest import digest
 from smellsort.encoding import storable
 from smellsort.errors import InputError
 from smellsort.evidence import QuoteSide, quotables
 from smellsort.llm import Bounds, CallError, ContextOverflowError, Estimate, Message, ModelClient, system, user
+from smellsort.llm.batch import PENDING
 from smellsort.masking import mask
 from smellsort.quotes import locate
 
@@ -35,7 +39,11 @@ Outcome = tuple[Window, list[JudgedTurn] | CallError]
 
 
 class LlmDetector:
-    """`window` is in characters of chat, and is halved whenever the model says that a request does not fit."""
+    """`window` is in characters of chat, and is halved whenever the model says that a request does not fit.
+
+    With `check`, a second call holds each finding against its evidence. `thresholds` gives, by code, the least
+    confidence of a finding. The codebook's examples from the conversations `tuned_on` are shown too.
+    """
 
     def __init__(
         self,
@@ -45,20 +53,25 @@ class LlmDetector:
         *,
         live: bool = False,
         window: int = WINDOW,
+        check: bool = False,
+        thresholds: Mapping[str, float] | None = None,
+        tuned_on: Collection[str] = (),
     ) -> None:
         self.client, self.codebook, self.live, self.window = client, codebook, live, window
-        self.prompt, shown = judge_prompt(codebook, examples)
+        self.check, self.thresholds = check, dict(thresholds or {})
+        self.prompt, shown = judge_prompt(codebook, examples, "turn", tuned_on)
         self._of_session = session_codes(codebook.questions)
         self._of_turn = tuple(code.key for code in codebook.labels if code.key not in self._of_session)
         self._exclusive = {code for question in codebook.questions if question.is_exclusive for code in question.codes}
         self._session_prompt = ""
         if self._of_session and not live:
-            self._session_prompt, also_shown = judge_prompt(codebook, examples, "session")
+            self._session_prompt, also_shown = judge_prompt(codebook, examples, "session", tuned_on)
             shown |= also_shown
         not_covered = dict.fromkeys(
             sorted(self._of_session) if live else (), "A live judge never sees a whole session."
         )
-        settings = {"model": client.model, "temperature": client.temperature, "window": window}
+        settings: dict[str, Any] = {"model": client.model, "temperature": client.temperature, "window": window}
+        settings |= {"check": check, "thresholds": self.thresholds}
         self.profile = DetectorProfile(
             "llm",
             VERSION,
@@ -85,9 +98,31 @@ class LlmDetector:
         masked = [Shown(turn.number, mask(turn.prompt), digest(turn, mask)) for turn in session.turns]
         detection = self._judge_turns(session, masked) if self._of_turn else Detection({})
         first = session.turns[0].number
-        if self._session_prompt and first not in detection.failures:
+        # A batch file should get both requests at once.
+        if self._session_prompt and detection.failures.get(first, PENDING) == PENDING:
             detection = self._with_session_codes(detection, masked, mask(session.system), self.window)
+        detection = self._at_thresholds(detection)
+        if self.check:
+            detection = checked(
+                detection,
+                masked,
+                mask(session.system),
+                client=self.client,
+                codebook=self.codebook,
+                codes=set(self._of_turn) - self._exclusive,
+                room=self.window,
+                live=self.live,
+            )
         return as_answers(detection, self.codebook.questions, first)
+
+    def _at_thresholds(self, detection: Detection) -> Detection:
+        findings, doubts = strongest_by_threshold(
+            replace(lead, score=stretched(lead.score, self.thresholds[lead.code]))
+            if lead.code in self.thresholds
+            else lead
+            for lead in (*detection.findings, *detection.doubts)
+        )
+        return replace(detection, findings=findings, doubts=doubts)
 
     def _with_session_codes(self, detection: Detection, turns: list[Shown], instructions: str, size: int) -> Detection:
         """One more call, whose answers go on the first turn."""
@@ -130,13 +165,13 @@ class LlmDetector:
             else:
                 claims += [(each.turn, claim) for each in outcome if each.turn in numbers for claim in each.findings]
                 shortened.update(numbers if window.is_shortened else ())
-        checked = [self._finding(session, number, claim) for number, claim in claims if number not in failures]
-        findings, doubts = strongest_by_threshold(filter(None, checked))
+        located = [self._finding(session, number, claim) for number, claim in claims if number not in failures]
+        findings, doubts = strongest_by_threshold(filter(None, located))
         return Detection(
             {turn.number: self._judgeable(turn) for turn in session.turns if turn.number not in failures},
             findings,
             doubts=doubts,
-            dropped=checked.count(None),
+            dropped=located.count(None),
             failures=failures,
             shortened=frozenset(shortened - failures.keys()),
         )
@@ -211,4 +246,5 @@ def _whole(turns: Sequence[Shown], instructions: str, size: int) -> Window:
 def from_options(options: DetectorOptions) -> LlmDetector:
     if options.client is None:
         raise InputError("The llm detector needs a model. Name one with --model.")
-    return LlmDetector(options.client, options.codebook or builtin_codebook(), options.examples, live=options.live)
+    codebook = options.codebook or builtin_codebook()
+    return LlmDetector(options.client, codebook, options.examples, live=options.live, check=options.check)

@@ -1,7 +1,7 @@
 """The judge's instructions, built from a taxonomy and from examples of the training split."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from smellsort.codebook import Code, Codebook
@@ -44,10 +44,15 @@ give:
 - `confidence`: from 0 to 1."""
 
 
-def judge_prompt(codebook: Codebook, gold: Sequence[GoldSession], unit: Unit = "turn") -> tuple[str, frozenset[str]]:
-    """The instructions for the codes of that unit, and the conversations that their examples give away."""
+def judge_prompt(
+    codebook: Codebook, gold: Sequence[GoldSession], unit: Unit = "turn", tuned_on: Collection[str] = ()
+) -> tuple[str, frozenset[str]]:
+    """The instructions for the codes of that unit, and the conversations that their examples give away.
+
+    A codebook's example is shown only if it comes from no chat, from the training split, or from one of `tuned_on`.
+    """
     training = [each for each in gold if each.split == "train"]
-    families = {each.family for each in training}
+    families = {each.family for each in training}.union(map(family_of, tuned_on))
     task = _TASK if unit == "turn" else _SESSION_TASK
     asked = [_question(each, codebook) for each in codebook.questions if each.unit == unit and each.is_exclusive]
     sections, shown = [task, f"# Codebook: {codebook.name}", codebook.guidance, *asked], set()
@@ -59,7 +64,7 @@ def judge_prompt(codebook: Codebook, gold: Sequence[GoldSession], unit: Unit = "
         ]
         examples = [*written, *list(_labelled(code, training))[:_EXAMPLES_A_CODE]]
         shown |= {conversation_id for conversation_id, _ in examples if conversation_id}
-        sections.append(_section(code, [example for _, example in examples]))
+        sections.append(code_section(code, [example for _, example in examples]))
     return "\n\n".join(filter(None, sections)), frozenset(shown)
 
 
@@ -69,7 +74,7 @@ def _question(question: Question, codebook: Codebook) -> str:
     return "\n".join(filter(None, [f"## Question: {question.name}", codebook[question.key].definition, rule]))
 
 
-def _section(code: Code, examples: list[dict[str, Any]]) -> str:
+def code_section(code: Code, examples: list[dict[str, Any]]) -> str:
     lines = {
         "Meaning": code.definition,
         "Applies to": "the prompt or the reply" if code.applies_to == "either" else f"the {code.applies_to}",
