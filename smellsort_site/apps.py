@@ -10,7 +10,7 @@ REGISTERING = {
     "annotator": ["explore.receivers", "lineage.usage", "rounds.funnel", "rounds.membership"],
     "corpus": ["releases.jobs"],
     "detectors": ["evaluations.jobs", "runs.annotations", "runs.jobs", "training.jobs", "tuning.wording"],
-    "simulation": ["runs.jobs"],
+    "simulation": ["proxy.annotations", "runs.jobs"],
     "smellsort_site": ["withdrawal.jobs"],
 }
 

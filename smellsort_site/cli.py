@@ -24,6 +24,7 @@ COMMANDS = {
     "train": "Fit a detector on a release",
     "evaluate": "Score a detector against a release",
     "simulate": "Run a model through tasks with a simulated user",
+    "proxy": "Put InCE in front of a coding assistant",
     "worker": "Run a Celery worker",
     "backup": "Write everything to one file",
     "restore": "Read a backup into an empty home",

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from smellsort.llm import Endpoint, ModelClient
+from smellsort.llm.completions import text_of_content
 
 KEY = "scripted-key-0123456789"
 
@@ -35,7 +36,7 @@ class Request:
 
     @property
     def text(self):
-        return "\n".join(message["content"] for message in self.messages)
+        return "\n".join(text_of_content(message.get("content")) for message in self.messages)
 
     @property
     def schema(self):
@@ -59,6 +60,33 @@ def completion(text, *, finish_reason="stop", refusal=None, delay=0):
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
     usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
     return Response({"object": "chat.completion", "choices": [choice], "usage": usage}, delay=delay)
+
+
+def tool_call(name, call_id, **arguments):
+    response = completion(None, finish_reason="tool_calls")
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    response.body["choices"][0]["message"]["tool_calls"] = [{"id": call_id, "type": "function", "function": function}]
+    return response
+
+
+def streamed(response):
+    """A completion as server-sent events, a few characters at a time."""
+
+    def pieces(text):
+        return [text[at : at + 7] for at in range(0, len(text), 7)]
+
+    [choice] = response.body["choices"]
+    deltas = [{"role": "assistant"}, *({"content": piece} for piece in pieces(choice["message"]["content"] or ""))]
+    for index, call in enumerate(choice["message"].get("tool_calls", [])):
+        deltas.append({"tool_calls": [call | {"index": index, "function": call["function"] | {"arguments": ""}}]})
+        arguments = pieces(call["function"]["arguments"])
+        deltas += [{"tool_calls": [{"index": index, "function": {"arguments": piece}}]} for piece in arguments]
+    choices = [{"delta": delta} for delta in deltas] + [{"delta": {}, "finish_reason": choice["finish_reason"]}]
+    head = {"id": "chunk", "object": "chat.completion.chunk", "created": 0, "model": "scripted"}
+    events = [*(json.dumps(head | {"choices": [{"index": 0, **each}]}) for each in choices), "[DONE]"]
+    return Response(
+        "".join(f"data: {each}\n\n" for each in events).encode(), 200, {"Content-Type": "text/event-stream"}
+    )
 
 
 def cut_off(text):
@@ -136,6 +164,8 @@ class ScriptedModel:
         answer = answer(request) if callable(answer) else answer
         response = answer if isinstance(answer, Response) else completion(answer)
         time.sleep(response.delay)
+        if request.body.get("stream") and isinstance(response.body, dict) and "choices" in response.body:
+            response = streamed(response)
         with self._lock:
             self._at_once -= 1
         return response
@@ -146,8 +176,13 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.model.respond(Request(body, headers, time.monotonic(), self.path))
-        if response.body is None:
-            return
+        if response.body is not None:
+            self._send(response)
+
+    def do_GET(self):
+        self._send(Response({"object": "list", "data": [{"id": "scripted", "object": "model"}]}))
+
+    def _send(self, response):
         payload = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
         try:
             self.send_response(response.status)

@@ -11,6 +11,7 @@ from detectors.runs.queries import findings
 from ingest.explore.filters import Filters
 from ingest.models import Sample
 from ingest.samples.actions import draw_sample
+from ingest.samples.frames import frame_of
 from smellsort.codebook import Example
 from smellsort.detection import DetectorProfile
 from smellsort.errors import InputError, RefusedError
@@ -33,10 +34,12 @@ _MAX_EXAMPLES = 3
 
 @transaction.atomic
 def ask_to_look(*, actor: Member, description: str, sample: Sample | None = None, size: int = DEFAULT_SIZE) -> Run:
-    """It waits for an owner. With no sample, one of `size` sessions is drawn."""
+    """It waits for an owner. With no sample, one of at most `size` sessions is drawn."""
     project, description = actor.project, " ".join(description.split())
     if not description:
         raise InputError("Describe what to look for.")
+    if sample is None:
+        size = min(size, len(frame_of(project, Filters(), (), ""))) or size
     waiting = project.detector_runs.filter(job=None, looking_for=description, asked_by=actor)
     if same := waiting.filter(**{"sample": sample} if sample else {"sample__size": size}).first():
         return same

@@ -105,7 +105,7 @@ def _estimate(settings: Settings, case: Case, *, ince: bool) -> Estimate:
         reading = Estimate(1, _INSTRUCTION_TOKENS + chat + reply, _SHORT_ANSWER_TOKENS)
         total += writing + reading * (0 if settings.track == "direct" else 2)
         if ince:
-            # One repair, an extraction, an audit, and a review of each of the two drafts.
-            total += writing + reading + Estimate(1, _INSTRUCTION_TOKENS + reply, _SHORT_ANSWER_TOKENS) * 3
+            # One repair, the reading of the message, and a review of each of the two drafts.
+            total += writing + Estimate(1, _INSTRUCTION_TOKENS + reply, _SHORT_ANSWER_TOKENS) * 3
         chat += reply + _SHORT_ANSWER_TOKENS
     return total

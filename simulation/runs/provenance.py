@@ -40,6 +40,7 @@ def _prompts(launch: Launch, *, ince: bool) -> dict[str, str]:
     if track == "interactive":
         prompts |= {"Simulated user: reading": simulated_user.READ, "Simulated user: rating": simulated_user.RATE}
     if ince:
+        prompts["InCE: extraction and audit"] = audit.PROMPT_WITH_EXTRACTION
         prompts |= {"InCE: extraction": extraction.PROMPT, "InCE: audit": audit.PROMPT, "InCE: review": review.PROMPT}
         prompts["InCE: notes to the model"] = "\n".join([*briefing.HEADINGS.values(), briefing.REPAIR])
     return prompts

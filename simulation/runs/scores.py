@@ -14,6 +14,7 @@ from smellsort.intervals import Estimate, cluster_bootstrap, wilson
 NOTHING_SCORED = "No task was scored."
 EXPERIENCE = {
     "turns": "Turns",
+    "first_passing_turn": "First turn whose code passes, where one does",
     "drawn_out": "Share of requirements drawn out by asking",
     "needless_questions": "Needless questions",
     "rating": "The simulated user's rating, 1 to 5",
@@ -70,6 +71,7 @@ class Report:
                 for group, figures in self.experience.items()
             },
             "tokens_by_role": self.tokens_by_role,
+            "settings_sent": run.provenance.get("settings_sent", {}),
             **self.counts,
         }
 
@@ -140,6 +142,7 @@ def _experience(outcomes: Sequence[Outcome]) -> dict[str, Estimate]:
     told = [each for each in scored(outcomes) if each.experience]
     return {
         "turns": mean(told, lambda each: each.turns, NOTHING_SCORED),
+        "first_passing_turn": mean(told, lambda each: each.experience.get("first_passing_turn"), "No code passed."),
         "drawn_out": mean(
             told, lambda each: each.experience["drawn_out"] / each.experience["requirements"], NOTHING_SCORED
         ),

@@ -38,7 +38,7 @@ def prepare(attempt: Attempt, detector: Detector) -> Transcript:
         "tests": [asdict(case) for case in attempt.tests],
         "experience": attempt.experience,
         "smells": _smells(detector, turns, attempt.given),
-        "counts": _counts(attempt.steps),
+        "counts": _counts(attempt.steps) | {f"{role}_calls": attempt.calls[role] for role in ("model", "agent")},
         "steps": attempt.steps,
     }
     return Transcript(turns, fields)
@@ -48,6 +48,9 @@ def store(run: Run, attempt: Attempt, transcript: Transcript) -> None:
     """The caller holds the transaction. A scored outcome is never replaced, so a replay changes nothing."""
     if not Source.objects.select_for_update().filter(pk=run.source_id, withdrawn_at=None).exists():
         raise RefusedError("The source of this run's transcripts was deleted or withdrawn.")
+    if (sent := attempt.settings_sent | run.provenance.get("settings_sent", {})) != run.provenance.get("settings_sent"):
+        run.provenance["settings_sent"] = sent
+        run.save(update_fields=["provenance"])
     task = run.task_file.tasks.only("pk").get(key=attempt.task.id)
     earlier = run.outcomes.filter(task=task, level=attempt.level).first()
     if earlier and earlier.state != Outcome.State.UNSCORED:
@@ -85,4 +88,5 @@ def _counts(steps: list[dict[str, Any]]) -> dict[str, int]:
         "ince_questions": sum(each["asked"] for each in wrapped),
         "ince_repairs": sum(each["repairs"] for each in wrapped),
         "ince_steps_skipped": sum(len(each["skipped"]) for each in wrapped),
+        "ince_statements_dropped": sum(len(each["dropped"]) for each in wrapped),
     }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from simulation.sandbox import CaseResult, Sandbox
 from simulation.tasks.solution import solution_sources
 from simulation.tasks.task import Task
-from smellsort.llm import Message, ModelClient, RefusalError, assistant, system, user
+from smellsort.llm import Message, ModelClient, RefusalError, Reply, assistant, system, user
 from smellsort.llm.replies import as_turns
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ class Attempt:
         self.tests: list[CaseResult] = []
         self.experience: dict[str, int | None] = {}
         self.tokens: Counter[str] = Counter()
+        self.calls: Counter[str] = Counter()
+        self.settings_sent: dict[str, dict[str, Any]] = {}
         self.is_solved = False
         self.is_scored = True
         self.note = ""
@@ -56,9 +58,12 @@ class Attempt:
         """Replies count towards this attempt, and are never shared with another that asks the same."""
         client = self.stage.clients[role]
         scope = f"{client.scope}/{self.task.id}/{self.level}/{role}"
-        return replace(
-            client, scope=scope, purpose=role, on_reply=lambda reply: self.tokens.update({role: reply.tokens})
-        )
+        return replace(client, scope=scope, purpose=role, on_reply=lambda reply: self._count(role, reply))
+
+    def _count(self, role: str, reply: Reply) -> None:
+        self.tokens[role] += reply.tokens
+        self.calls[role] += 1
+        self.settings_sent.setdefault(role, reply.settings)
 
     def writer(self, role: str) -> ModelClient:
         """For the messages of the chat. Their limit would cut off a structured answer, which its schema bounds."""

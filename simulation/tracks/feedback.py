@@ -26,4 +26,5 @@ def play(attempt: Attempt) -> None:
         if verdict.is_success or len(attempt.steps) >= attempt.stage.max_turns:
             return
         unmet = [item for item, met in zip(task.checklist, verdict.met, strict=True) if not met]
-        request = next_message(attempt.writer("user"), attempt.level, attempt.messages, unmet)
+        lacking = [f"What is most lacking: {verdict.lacking}"] if verdict.lacking.strip() else []
+        request = next_message(attempt.writer("user"), attempt.level, attempt.messages, [*unmet, *lacking])

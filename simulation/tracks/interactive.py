@@ -21,11 +21,16 @@ class _Told:
 
 def play(attempt: Attempt) -> None:
     requirements, told, has_seen_code = attempt.task.requirements, _Told(), False
+    first_passing_turn = None
     attempt.open([])
     request = attempt.task.dialogues[attempt.level][0]["content"]
     while True:
         reply = attempt.say(request)
         has_seen_code = has_seen_code or has_code(reply)
+        # The user never learns this. It keeps a right reply that also asks a question from looking slow.
+        if first_passing_turn is None and has_code(reply):
+            attempt.run_tests()
+            first_passing_turn = len(attempt.steps) if attempt.is_solved else None
         reading = read_reply(attempt.client("user"), attempt.messages, requirements)
         asked = _count_questions(reading, reply, told)
         missed = set(reading.missed) if has_seen_code else set()
@@ -37,8 +42,10 @@ def play(attempt: Attempt) -> None:
         attempt.steps[-1]["revealed"] = {"asked": sorted(asked), "missed": sorted(missed - asked)}
         points = [requirements[number - 1] for number in sorted(asked | missed)]
         request = next_message(attempt.writer("user"), attempt.level, attempt.messages, points)
-    attempt.run_tests()
+    if first_passing_turn != len(attempt.steps):
+        attempt.run_tests()
     attempt.experience = {
+        "first_passing_turn": first_passing_turn,
         "requirements": len(requirements),
         "drawn_out": len(told.asked),
         "seen_missed": len(told.missed),

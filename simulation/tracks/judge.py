@@ -57,4 +57,4 @@ def _verdict(client: ModelClient, messages: Sequence[Message], checklist: Sequen
 def _shape(items: int) -> type[BaseModel]:
     """A required field for each item, so that an answer which leaves one out is no answer, and never a pass."""
     fields: dict[str, Any] = {f"item_{number}_met": (bool, ...) for number in range(1, items + 1)}
-    return create_model("Verdict", **fields, lacking=(str, ...), score=(int, Field(ge=0, le=10)))
+    return create_model("Verdict", **fields, lacking=(str, ...), score=(int, Field(ge=1, le=10)))

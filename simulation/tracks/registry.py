@@ -42,7 +42,7 @@ def play(track: str, task: Task, level: str, stage: Stage) -> Attempt:
     try:
         import_module(f"simulation.tracks.{track}").play(attempt)
     except DeclinedError as error:
-        attempt.note = str(error)
+        attempt.is_solved, attempt.tests, attempt.note = False, [], str(error)
     except (CallError, SandboxError) as error:
         attempt.is_scored, attempt.is_solved, attempt.note = False, False, str(error)
     return attempt

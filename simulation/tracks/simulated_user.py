@@ -14,7 +14,8 @@ from smellsort.llm.replies import as_transcript
 
 PERSONAS = {
     NO_LEVEL: "Write as the user has written so far, in the same language.",
-    "novice": "You hardly program. You say what you want to happen in everyday words, and use no technical terms.",
+    "novice": "You hardly program. You say what you want to happen in everyday words, and use no technical terms "
+    "but the names that you were told to ask for.",
     "intermediate": "You program at work. You know the usual terms and like to give an example.",
     "expert": "You are a senior engineer. You are terse and exact, and name edge cases.",
 }
@@ -22,7 +23,8 @@ WRITE = """\
 You play the user in a coding conversation. {persona}
 
 Write your next message to the assistant, and nothing else. Bring up each of the points that you are given, in your \
-own words, as something that you want. If the assistant asked something that the points do not answer, leave the \
+own words, as something that you want. Whatever your level, keep exactly each name that a point gives, such as \
+that of an error or a key, and each number. If the assistant asked something that the points do not answer, leave the \
 choice to it. Add no other wishes, write no code, and never mention a list, a judge or a score."""
 READ = """\
 You help a user to read an assistant's last reply in a coding conversation. You are given the conversation and the \

@@ -8,17 +8,17 @@ from smellsort.ince.review import Problem
 
 HEADINGS = {
     "binding": "Constraints from this conversation, all of which still hold:",
-    "lifted": "The user has lifted these, so do not follow them in this reply:",
+    "lifted": "The user has lifted these, so they do not bind this reply:",
     "checklist": "This reply must:",
     "scope": "Change only this, and keep everything else working as it does:",
-    "unclear": "The request leaves this open. Take the likeliest reading and say which you took:",
+    "unclear": "The request does not settle this. Take the likeliest reading and say which you took:",
     "repair": "That draft has these problems:",
 }
 REPAIR = "Write the whole reply again with them mended. Change nothing else, and do not mention the draft."
 
 
 def briefed(request: str, binding: Sequence[Constraint], lifted: Sequence[Constraint], audit: Audit | None) -> str:
-    sections = [_section("binding", map(str, binding)), _section("lifted", _bullets(each.text for each in lifted))]
+    sections = [_section("binding", map(str, binding)), _section("lifted", _bullets(each.statement for each in lifted))]
     if audit:
         sections += [
             _section("checklist", _bullets(audit.checklist)),

@@ -11,7 +11,7 @@ PARTS = {
     "audit": "Audit each request before generation",
     "clarify": "Ask the user about an ambiguous or incomplete request",
     "rules": "Check the draft with the rules detector",
-    "review": "Check the draft against the pool",
+    "review": "Check the draft against the pool, the checklist and the earlier code",
     "repair": "Repair a draft that fails a check",
 }
 

@@ -1,5 +1,6 @@
 """The constraints in force, and those that once were. A pool never changes: each edit gives a new one."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -9,6 +10,11 @@ Priority = Literal["high", "normal", "low"]
 
 _RANK = {"high": 0, "normal": 1, "low": 2}
 _HEADS = {"must": "MUST", "must_not": "MUST NOT", "interface": "INTERFACE"}
+_NEGATED = re.compile(
+    r"^\W*(?:never|no|not|do not|don.t|avoid)\b|\b(?:must|should|shall|may|can) ?(?:not|n.t|never)\b"
+    r"|\b(?:is|are) (?:not allowed|forbidden|banned|prohibited)\b",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +28,14 @@ class Constraint:
     retired_turn: int | None = None
     replaced_by: int | None = None
 
+    @property
+    def statement(self) -> str:
+        # "[MUST NOT] Never use tabs" would ask for tabs.
+        is_negated = self.kind == "must_not" and _NEGATED.search(self.text)
+        return f"[{'RULE' if is_negated else _HEADS[self.kind]}] {self.text}"
+
     def __str__(self) -> str:
-        return f"{self.number}. [{_HEADS[self.kind]}] {self.text}"
+        return f"{self.number}. {self.statement}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ Answer = TypeVar("Answer", bound="BaseModel")
 
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _MOST_STARTS = 20
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019“”", "''\"\"")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +61,13 @@ def read_answer(text: str, shape: type[Answer]) -> Answer:
 
 
 def is_quoted_from(quote: str, text: str) -> bool:
-    """Whether a model's quote stands in the text, whatever its letter case, spacing and Markdown emphasis."""
+    """Whether a model's quote stands in the text, whatever its letter case, spacing, quotation marks and Markdown."""
     words = _plain(quote).strip(".…\"'“” ")
     return bool(words) and any(words in _plain(version) for version in (text, mask(text)))
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.sub(r"[`*]", "", text).casefold().split())
+    return " ".join(re.sub(r"[`*\\]", "", text).translate(_STRAIGHT_QUOTES).casefold().split())
 
 
 def _first_object(text: str) -> object:

@@ -12,6 +12,7 @@ from ingest.explore.indexing import rebuild_index
 from ingest.models import Conversation, Source, Turn
 from ingest.sources.files import discard_uploads
 from ingest.sources.queries import turns_from
+from simulation.proxy.recording import erase_pools
 from simulation.runs.actions import erase_transcripts
 from smellsort_site.withdrawal.elsewhere import held_elsewhere
 from smellsort_site.withdrawal.impact import cards_quoting
@@ -38,6 +39,7 @@ def run_withdrawal(run: JobRun) -> dict[str, Any]:
             rebuild_index(project=run.project)
             for erase in (erase_quotes, _erase_cards_and_notes, erase_examples, erase_findings, erase_transcripts):
                 erase(source=source)
+            erase_pools(source=source)
             erase_replies(project=run.project, source_id=source.pk)
             releases = erase_from_releases(source=source)
             source.skips.update(reason="Erased with its source.")

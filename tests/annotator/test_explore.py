@@ -114,6 +114,7 @@ def test_an_expert_reads_labels_in_a_conversation_and_makes_a_card_there(team, r
     inspect(page, "code-turns")
     page.get_by_role("link", name="turn 2").first.click()
     expect(page.locator(".annotations").nth(1)).to_contain_text("2 of 2 raters")
+    page.wait_for_load_state()
     page.evaluate(SELECT.replace('"session"', '"turns"'), ["Sorry", "that"])
     page.keyboard.press("n")
     page.keyboard.type("An apology, and <b>no</b> fix.")

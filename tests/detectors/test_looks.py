@@ -59,7 +59,7 @@ def test_from_a_sentence_to_cards_in_the_browser(team, server, browser):
     page = browser.page(team.owner, team.url("my-work"))
     page.get_by_role("link", name="Start").click()
     page.get_by_role("link", name="See the cost").click()
-    page.get_by_label("Judge:").fill("m")
+    page.get_by_label("Judge", exact=True).fill("m")
     page.get_by_role("button", name="See what will be sent").click()
     inspect(page, "look-approve")
     page.get_by_role("button", name="Send and start").click()

@@ -162,7 +162,7 @@ def test_tuning_in_the_browser_with_a_drafted_rule(team, release, server, browse
     page = browser.page(team.owner, team.url("detector-list"))
     page.get_by_role("link", name="Tune the judge").click()
     page.get_by_role("link", name="Score a first version").click()
-    page.get_by_label("Judge:").fill("m")
+    page.get_by_label("Judge", exact=True).fill("m")
     send()
     page.get_by_role("button", name="Add as a counter-example").first.click()
     expect(page.get_by_text("Made an example")).to_be_visible()

@@ -137,3 +137,8 @@ class Cline(Transcript):
 
 
 FORMAT = Format("cline", "Cline, Roo Code", recognises, gather=Cline.gather)
+
+
+def typed_words(text: str) -> list[str]:
+    """What a person typed, within a message that also holds tool results and notices."""
+    return [words.strip() for _, words in _WORDS.findall(_CLOSING_NOTICE.split(text)[0])]

@@ -14,6 +14,7 @@ QUIET = {
     "Audit": {"smell": "none", "question": "", "conflicts": [], "checklist": [], "may_change": []},
     "Review": {"breaches": []},
 }
+BOTH = "AuditWithExtraction"
 BROKEN = {"breaches": [{"constraint": 1, "how": "It has a tab."}]}
 
 
@@ -35,7 +36,13 @@ class Stage:
 
     def __init__(self, server):
         self.server, self.next = server, {}
-        server.script(lambda request: (self.next.get(request.schema) or [QUIET[request.schema]]).pop(0))
+        server.script(lambda request: self.answer(request.schema))
+
+    def answer(self, schema):
+        if schema != BOTH:
+            return (self.next.get(schema) or [QUIET[schema]]).pop(0)
+        extracted = self.answer("Extraction")
+        return extracted if isinstance(extracted, str) else extracted | self.answer("Audit")
 
     def cue(self, drafts=(), **answers):
         self.next = {None: list(drafts), **answers}
@@ -57,9 +64,9 @@ def test_it_goes_around_ones_own_client(stage):
     chat = InCE(openai.OpenAI(base_url=stage.server.url, api_key=KEY), "big", agent="small")
     assert chat.send("Sum a list for ann@corp.io").text == CODE
     assert [(each.model, each.schema) for each in stage.server.requests] == [
-        ("small", "Extraction"),
-        ("small", "Audit"),
+        ("small", BOTH),
         ("big", None),
+        ("small", "Review"),
     ]
     assert chat.messages == [user("Sum a list for ann@corp.io"), assistant(CODE)]
 
@@ -104,7 +111,7 @@ def test_the_agents_answers_are_not_held_to_the_limit_of_a_reply_nor_refused_for
     stage.cue(Audit=[audit(checklist=["Skip None. " * 40] * 20)])
     response = InCE(stage.server.client(max_tokens=50)).send("Skip None.")
     assert (response.skipped, len(response.audit.checklist)) == ([], 20)
-    assert [request.body.get("max_tokens") for request in stage.server.requests] == [None, None, 50]
+    assert [request.body.get("max_tokens") for request in stage.server.requests] == [None, 50, None]
 
 
 def test_a_draft_that_breaks_the_pool_is_repaired(stage):
@@ -134,7 +141,7 @@ def test_repairs_are_bounded_and_never_make_it_worse(stage):
     "cue",
     [
         {"Extraction": [extraction(withdrawals=[{"quote": "tabs are fine", "constraint": 1}])]},
-        {"Extraction": [extraction(statement("tabs are fine", replaces=[1]))]},
+        {"Extraction": [extraction(statement("tabs are fine", replaces=[1], lasting=False))]},
         {"Audit": [audit(conflicts=[{"quote": "tabs are fine", "constraint": 1, "lifted": "for_good"}])]},
     ],
 )
@@ -144,19 +151,22 @@ def test_what_the_user_takes_back_leaves_the_pool(stage, cue):
     chat.send("Use spaces.")
     stage.cue(**cue)
     assert [(each.number, each.retired_turn) for each in chat.send("Tabs are fine.").pool.retired] == [(1, 2)]
-    assert "[MUST] Rule: use spaces" not in stage.sent()[1]
-    assert "do not follow them in this reply:\n- Rule: use spaces" in stage.sent()[1]
+    assert "1. [MUST] Rule: use spaces" not in stage.sent()[1]
+    assert "do not bind this reply:\n- [MUST] Rule: use spaces" in stage.sent()[1]
 
 
 def test_an_exception_lasts_one_turn_and_an_invented_withdrawal_none(stage):
     stage.cue(Extraction=[extraction(statement("use spaces"))])
     chat = stage.chat()
     chat.send("Use spaces.")
-    stage.cue(Audit=[audit(conflicts=[{"quote": "with tabs", "constraint": 1, "lifted": "this_once"}])])
+    stage.cue(
+        Extraction=[extraction(statement("with tabs", replaces=[1], lasting=False))],
+        Audit=[audit(conflicts=[{"quote": "with tabs", "constraint": 1, "lifted": "this_once"}])],
+    )
     chat.send("Show it once with tabs.")
     stage.cue(Extraction=[extraction(withdrawals=[{"quote": "forget spaces", "constraint": 1}])])
     chat.send("Add a docstring.")
-    assert ["[MUST] Rule: use spaces" in prompt for prompt in stage.sent()] == [True, False, True]
+    assert ["1. [MUST] Rule: use spaces" in prompt for prompt in stage.sent()] == [True, False, True]
 
 
 def test_an_old_important_constraint_outlasts_newer_ones():
@@ -171,11 +181,12 @@ def test_an_old_important_constraint_outlasts_newer_ones():
 @pytest.mark.parametrize(
     ("off", "calls"),
     [
-        ([], ["Extraction", "Audit"]),
-        (["clarify"], ["Extraction", "Audit", None, "Review", None, "Review"]),
+        ([], [BOTH]),
+        (["clarify"], [BOTH, None, "Review", None, "Review"]),
         (["audit", "repair"], ["Extraction", None, "Review"]),
         (["audit", "review"], ["Extraction", None]),
-        (["audit", "extract"], [None]),
+        (["audit", "extract"], [None, "Review"]),
+        (["extract"], ["Audit"]),
     ],
 )
 def test_each_part_can_be_switched_off(stage, off, calls):
@@ -194,8 +205,71 @@ def test_an_agent_that_cannot_answer_is_skipped_but_an_outage_is_not_hidden(stag
     stage.cue(Extraction=["no JSON"] * 3)
     chat = stage.chat()
     response = chat.send("Sum a list.")
-    assert (response.text, [step.split(":")[0] for step in response.skipped]) == (CODE, ["extract"])
+    assert (response.text, [step.split(":")[0] for step in response.skipped]) == (CODE, ["extract and audit"])
     stage.server.script(outage())
     with pytest.raises(CallError):
         chat.send("Again.")
     assert len(chat.messages) == 2
+
+
+def test_a_refined_constraint_is_not_listed_as_lifted(stage):
+    stage.cue(Extraction=[extraction(statement("use spaces")), extraction(statement("four spaces", replaces=[1]))])
+    stage.chat([user("Use spaces."), assistant("I will.")]).send("Make it four spaces.")
+    assert "four spaces" in stage.sent()[0] and "use spaces" not in stage.sent()[0]
+
+
+def test_constraints_of_another_task_bind_again_when_the_user_returns_to_it(stage):
+    stage.cue(Extraction=[extraction(statement("return a list"))])
+    chat = stage.chat()
+    chat.send("Parse it, and return a list.")
+    stage.cue(Audit=[audit(other_task=[1])], Review=[BROKEN])
+    assert chat.send("Now write a Dockerfile.").repairs == 0
+    chat.send("Back to the parser: skip blanks.")
+    assert ["Rule: return a list" in prompt for prompt in stage.sent()] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [
+        ("Never use numpy.", "RULE"),
+        ("The code must not print.", "RULE"),
+        ("Use numpy.", "MUST NOT"),
+        ("Import what is not in the standard library.", "MUST NOT"),
+    ],
+)
+def test_a_ban_is_negated_once(text, head):
+    assert str(Pool().add("must_not", text, "high", turn=1, quote="").active[0]) == f"1. [{head}] {text}"
+
+
+def test_a_message_that_contradicts_itself_gets_a_question(stage):
+    stage.cue(Audit=[audit(smell="contradictory", question="Recursive or not?")])
+    assert stage.chat().send("Make it recursive, with no recursion.").text == "Recursive or not?"
+
+
+def test_a_quote_survives_markdown_escapes_and_an_invented_one_is_reported(stage):
+    stage.cue(Extraction=[extraction(statement("call it get_rows"), statement("be fast"))])
+    response = stage.chat().send(r"Please call it get\_rows.")
+    assert (len(response.pool.active), response.dropped) == (1, ["Rule: be fast"])
+
+
+def test_a_draft_is_held_to_the_checklist_even_with_an_empty_pool(stage):
+    unmet = {"breaches": [], "unmet": [{"item": 1, "how": "None is summed."}, {"item": 7, "how": "No such item."}]}
+    stage.cue([CODE, "mended"], Audit=[audit(checklist=["Skip None"])], Review=[unmet])
+    response = stage.chat().send("Skip None.")
+    assert (response.text, [each.found_by for each in response.found]) == ("mended", ["checklist"])
+
+
+def test_the_reviewer_sees_what_the_draft_changes_and_what_it_may_change(stage):
+    def version(*lines):
+        return "\n".join(["```python", "def mean(xs):", "    total = sum(xs)", *lines, "```"])
+
+    guard, first, fixed = "    if not xs: raise Empty", "    return total // len(xs)", "    return total / len(xs)"
+    history = [user("Mean?"), assistant(version(guard, first)), user("It rounds."), assistant(version(guard, fixed))]
+    harms = [{"kind": "rollback", "how": "It rounds again."}, {"kind": "breakdown", "how": "The guard is gone."}]
+    review = {"breaches": [], "regressions": harms}
+    stage.cue([version("    log(xs)", first)], Audit=[audit(may_change=["logging"])], Review=[review])
+    response = stage.chat(history).send("Add logging.")
+    shown = stage.sent("Review")[0]
+    assert f"turn 2:\n-{guard}\n-{fixed}\n+    log(xs)\n+{first}" in shown
+    assert f"turn 2 did not have:\n{first.strip()}" in shown and "<may_change>\nlogging" in shown
+    assert [each.code for each in response.found] == ["code_rollback", "partial_functionality_breakdown"]

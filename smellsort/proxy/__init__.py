@@ -1,0 +1,1 @@
+"""InCE as an OpenAI-compatible server, in front of the configured endpoints."""
