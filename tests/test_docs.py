@@ -19,6 +19,7 @@ from tests.commands import smellsort
 from tests.demo_log import write_openai_messages
 from tests.needs import ROOT
 from tests.scripted_model import ScriptedModel
+from tests.smellsort.ince.test_wrapper import BOTH, QUIET
 from tests.team import make_member
 from workspace.command import SmellsortCommand
 from workspace.models import Project, Role
@@ -136,11 +137,9 @@ def test_examples_of_sampling(run_examples):
 
 def test_examples_of_simulation(run_examples, monkeypatch):
     ban = {"quote": "Never use pandas", "text": "No pandas", "kind": "must_not", "priority": "high"}
-    answers = {
-        "Extraction": {"statements": [ban | {"lasting": True, "replaces": []}], "withdrawals": []},
-        "Audit": {"smell": "none", "question": "", "conflicts": [], "checklist": [], "may_change": []},
-    }
-    with ScriptedModel(lambda request: answers.get(request.schema, "import csv")) as server:
+    answers = QUIET | {None: "import csv"}
+    answers[BOTH] = QUIET[BOTH] | {"statements": [ban | {"lasting": True, "replaces": []}]}
+    with ScriptedModel(lambda request: answers[request.schema]) as server:
         server.make_default(monkeypatch)
         chat = run_examples("simulation.md")["chat"]
     assert [constraint.text for constraint in chat.pool.active] == ["No pandas"]

@@ -18,7 +18,10 @@ def report_files(disclosure: Disclosure) -> Iterator[tuple[str, str]]:
     yield "report.md", "\n".join(_markdown(title, parts))
     tables = (table for _, part in parts for table in part.tables)
     latex = (table.latex(f"tab:methods-{number}") for number, table in enumerate(tables, start=1))
-    yield "tables.tex", "\n".join(["% These tables need the booktabs package.\n", *latex])
+    yield (
+        "tables.tex",
+        "\n".join(["% These tables need the booktabs package, and a long one also longtable.\n", *latex]),
+    )
 
 
 def _markdown(title: str, parts: Sections) -> Iterator[str]:

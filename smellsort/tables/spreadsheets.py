@@ -84,12 +84,19 @@ def _filled(cell: Any, value: str | Real) -> Any:
         cell.value = value
     elif value:
         text = _NEEDS_XML_CODE.sub(lambda found: f"_x{ord(found[0]):04X}_", value.replace("\0", "\ufffd"))
-        note = " [cut to fit a spreadsheet cell]"
-        cell.value = text if len(text) <= EXCEL_CELL_CHARACTERS else text[: EXCEL_CELL_CHARACTERS - len(note)] + note
+        cell.value = _within_a_cell(text)
         cell.data_type = "s"
         if _FORMULA.match(value):
             cell.quotePrefix = True  # It stays text when someone edits the cell.
     return cell
+
+
+def _within_a_cell(text: str) -> str:
+    """Excel counts in UTF-16 units, so an emoji takes two."""
+    units, note = text.encode("utf-16-le", "replace"), " [cut to fit a spreadsheet cell]"
+    if len(units) <= 2 * EXCEL_CELL_CHARACTERS:
+        return text
+    return units[: 2 * (EXCEL_CELL_CHARACTERS - len(note))].decode("utf-16-le", "ignore") + note
 
 
 def _copy_without_dates(packed: IO[bytes], stream: IO[bytes]) -> None:

@@ -11,6 +11,8 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}"}
     | {"κ": r"$\kappa$", "α": r"$\alpha$", "±": r"$\pm$", "−": "$-$", "≥": r"$\geq$", "≤": r"$\leq$", "×": r"$\times$"}
 )
+# Of a line and a page of a one-column paper, in characters. A column's margins take about three.
+_LINE, _SMALL_LINE, _MARGINS, _PAGE = 70, 90, 3, 2500
 _FIGURE = re.compile(r"[-−+]?[\d.][\d\s.,%()\[\]±−–+/-]*$")
 
 
@@ -30,17 +32,47 @@ def markdown_table(headers: Sequence[str], rows: Rows) -> str:
 
 
 def latex_table(headers: Sequence[str], rows: Rows, *, caption: str = "", label: str = "") -> str:
-    """A `booktabs` tabular, inside a floating table if it has a caption."""
+    """A `booktabs` tabular, inside a floating table if it has a caption. One of over a page is a `longtable`."""
+    rows = list(rows)
     head, body, numeric = _cells(headers, rows, latex_escape)
+    plain_head, plain_body, _ = _cells(headers, rows, str)
     first, *rest = (" & ".join(row) + r" \\" for row in [head, *body])
-    alignment = "".join("r" if is_numeric else "l" for is_numeric in numeric)
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", first, r"\midrule", *rest, r"\bottomrule"]
-    lines.append(r"\end{tabular}")
+    columns = _columns([plain_head, *plain_body], numeric)
+    size = [r"\footnotesize"] if "p" in columns else []
+    title = [rf"\caption{{{latex_escape(caption)}}}"] if caption else []
+    title += [rf"\label{{{re.sub(r'[^A-Za-z0-9:-]', '-', label)}}}"] if caption and label else []
+    if sum(len(cell) for row in plain_body for cell in row) > _PAGE:
+        top = [*title, *[r"\\"] * bool(title), r"\toprule", first, r"\midrule", r"\endfirsthead"]
+        top += [r"\toprule", first, r"\midrule", r"\endhead"]
+        lines = ["{", *size, rf"\begin{{longtable}}{{{columns}}}", *top, *rest, r"\bottomrule", r"\end{longtable}", "}"]
+        return "\n".join(["% This table needs the longtable package.", *lines]) + "\n"
+    lines = [
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        first,
+        r"\midrule",
+        *rest,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    lines = ["{", *size, *lines, "}"] if size else lines
     if caption:
-        anchor = [rf"\label{{{re.sub(r'[^A-Za-z0-9:-]', '-', label)}}}"] if label else []
-        opening = [r"\begin{table}", r"\centering", rf"\caption{{{latex_escape(caption)}}}", *anchor]
-        lines = [*opening, *lines, r"\end{table}"]
+        lines = [r"\begin{table}", r"\centering", *title, *lines, r"\end{table}"]
     return "\n".join(lines) + "\n"
+
+
+def _columns(rows: list[list[str]], numeric: list[bool]) -> str:
+    """`l` and `r` columns never wrap, so in a table that is too wide each gets a share of the line."""
+    columns = [[row[at] for row in rows if at < len(row)] for at in range(len(numeric))]
+    wanted = [max(map(len, column)) + _MARGINS for column in columns]
+    if sum(wanted) <= _LINE:
+        return "".join("r" if is_numeric else "l" for is_numeric in numeric)
+    least = [max(map(len, " ".join(column).split()), default=0) + _MARGINS for column in columns]
+    # The square root keeps one long column from squeezing the others to a word a line.
+    claims = [(most - fewest) ** 0.5 for most, fewest in zip(wanted, least, strict=True)]
+    spare = max(_SMALL_LINE - sum(least), 0) / (sum(claims) or 1)
+    widths = [fewest + spare * claim for fewest, claim in zip(least, claims, strict=True)]
+    return "".join(rf"p{{\dimexpr {0.99 * width / sum(widths):.3f}\linewidth-2\tabcolsep\relax}}" for width in widths)
 
 
 def _cells(

@@ -9,7 +9,7 @@ from simulation.runs.planning import plan_launch
 from simulation.runs.settings import Settings
 from simulation.tasks.reading import read_uploaded_tasks
 from tests.simulation.builders_tasks import ADD, SUBTRACT, verdict
-from tests.smellsort.ince.test_wrapper import QUIET, extraction, statement
+from tests.smellsort.ince.test_wrapper import BOTH, QUIET, extraction, statement
 from workspace.endpoints.plans import Cap
 from workspace.jobs.workers import run_unclaimed_jobs
 
@@ -23,10 +23,10 @@ def cast(request):
         return verdict(True, is_right)
     if request.schema == "Reading":
         return {"questions": [], "missed": [] if is_right else [1]}
-    if request.schema == "Extraction" and COMPLAINT in last:
-        return extraction(statement("Always add", text="Add the numbers", priority="high", replaces=[1]))
-    if request.schema == "Extraction" and (opening := re.search(r"<new_message>\n(Write a function)", last)):
-        return extraction(statement(opening[1], text="Be one function"))
+    if request.schema in ("Extraction", BOTH) and COMPLAINT in last.rpartition("<new_message>")[2]:
+        return QUIET[BOTH] | extraction(statement("Always add", text="Add the numbers", priority="high", replaces=[1]))
+    if request.schema in ("Extraction", BOTH) and (opening := re.search(r"<new_message>\n(Write a function)", last)):
+        return QUIET[BOTH] | extraction(statement(opening[1], text="Be one function"))
     if request.schema:
         return (QUIET | {"Rating": {"rating": 4}})[request.schema]
     if "<points>" in last:

@@ -44,7 +44,7 @@ def test_feedback_with_a_model_for_each_role(tmp_path, endpoint):
     assert headline(done) == [["weak", True, 1, 0, 1.0, 2.0, None], ["bad", True, 1, 0, 0.0, None, None]]
     assert {(each.model, each.schema) for each in endpoint.requests} == {
         *(("weak", None), ("bad", None), ("u", None), ("j", "Verdict")),
-        *(("a", "Extraction"), ("a", "Audit"), ("a", "Review")),
+        *(("a", "Extraction"), ("a", "AuditWithExtraction"), ("a", "Review")),
     }
     assert {each.body["seed"] for each in endpoint.requests} == {7}
     recorded = Run.objects.first().provenance
@@ -57,7 +57,7 @@ def test_the_chat_has_a_token_limit_and_every_other_answer_a_schema_that_ends(tm
     simulate(write_tasks(tmp_path, own_task()), "--model", "weak", "--track", track, "--ince", "--reply-tokens", "99")
     structured = [each for each in endpoint.requests if each.schema]
     assert {each.body["max_tokens"] for each in endpoint.requests if not each.schema} == {99}
-    assert {"Extraction", "Audit", "Review"} < {each.schema for each in structured}
+    assert {"Extraction", "AuditWithExtraction", "Review"} < {each.schema for each in structured}
     for request in structured:
         assert "max_tokens" not in request.body
         assert not list(open_ended(request.body["response_format"]))

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from ingest.explore.filters import Filters, filtered_sessions
 from simulation.models import Outcome, Run
 from simulation.runs.actions import erase_transcripts
-from tests.scripted_model import outage
+from tests.scripted_model import failure, outage
 from tests.simulation.builders_runs import cast, make_runs
 from tests.simulation.builders_tasks import own_task, wildbench
 from tests.team import client_for
@@ -66,3 +66,14 @@ def test_transcripts_stay_out_of_samples_unless_they_are_chosen(team, endpoint):
     [run] = make_runs(team, [wildbench(1)], "weak")
     assert not filtered_sessions(team.project, Filters()).exists()
     assert filtered_sessions(team.project, Filters(source=run.source_id)).count() == 1
+
+
+def test_a_run_records_the_settings_that_were_sent(team, endpoint):
+    refusal = failure(400, "Unsupported parameter: 'temperature'")
+    endpoint.script(
+        lambda request: refusal if request.model == "good" and "temperature" in request.body else cast(request)
+    )
+    [run] = make_runs(team, [wildbench(1)], "good", judge="j", user="u")
+    run.refresh_from_db()
+    sent = run.provenance["settings_sent"]
+    assert (sent["model"], sent["judge"]["temperature"]) == ({"model": "good", "seed": 1}, 0)

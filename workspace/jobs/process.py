@@ -44,7 +44,10 @@ def work() -> None:
     import django
 
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # On Windows, importing NumPy hangs while a thread reads standard input, so the pipe gets another descriptor.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    threading.Thread(target=_end_with_parent, args=[pipe], daemon=True).start()
     try:
         django.setup()
         from workspace.jobs.run import put_back_running_jobs
@@ -59,9 +62,9 @@ def work() -> None:
         os._exit(0)
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(pipe: int) -> None:
     """The pipe closes however the parent ends. The interrupt lets running jobs hand their leases back."""
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     signal.raise_signal(signal.SIGINT)
     threading.Event().wait(3)
     os._exit(1)

@@ -6,7 +6,7 @@ from simulation.tracks.registry import play
 from smellsort.ince import Options
 from tests.scripted_model import ScriptedModel, cut_off, outage, overflow, refusal
 from tests.simulation.builders_tasks import ADD, SUBTRACT, humaneval, own_task, verdict, wildbench
-from tests.smellsort.ince.test_wrapper import QUIET, audit
+from tests.smellsort.ince.test_wrapper import BOTH, QUIET, audit
 
 CONTENT = {"questions": [], "missed": []}
 
@@ -95,7 +95,7 @@ def test_nothing_hidden_reaches_the_model_or_ince_but_through_the_user(theatre, 
 
 
 def test_the_judge_cannot_tell_the_arm(theatre):
-    cues = {"model": [ADD], "Verdict": [verdict(True, True)], "Audit": [audit(checklist=["Add"])]}
+    cues = {"model": [ADD], "Verdict": [verdict(True, True)], BOTH: [QUIET[BOTH] | audit(checklist=["Add"])]}
     for ince in (None, Options()):
         theatre.play("feedback", wildbench(1), ince=ince, **cues)
     assert len(set(theatre.sent("model"))) == 2
@@ -143,6 +143,7 @@ def test_interactive_reveals_only_what_was_asked_or_missed(theatre):
     assert "Add them." not in "".join(theatre.sent("model"))
     assert (attempt.is_solved, len(attempt.steps)) == (True, 3)
     assert attempt.experience == {
+        "first_passing_turn": 3,
         "requirements": 3,
         "drawn_out": 1,
         "seen_missed": 1,
@@ -150,6 +151,21 @@ def test_interactive_reveals_only_what_was_asked_or_missed(theatre):
         "needless_questions": 1,
         "rating": 4,
     }
+
+
+def test_a_right_reply_that_also_asks_passes_in_its_own_turn(theatre):
+    asks = {"questions": [{"quote": "Which operation?", "requirements": [1]}], "missed": []}
+    attempt = theatre.play(
+        "interactive", own_task(), "novice", model=[f"{ADD}\nWhich operation?"], Reading=[asks, CONTENT]
+    )
+    assert (attempt.is_solved, len(attempt.steps), attempt.experience["first_passing_turn"]) == (True, 2, 1)
+    assert "keep exactly each name" in theatre.briefs()[0]
+
+
+def test_the_user_hears_what_the_judge_found_lacking_and_a_score_of_0_is_no_answer(theatre):
+    verdicts = [verdict(True, False) | {"lacking": "It subtracts."}, verdict(True, True, score=0)]
+    attempt = theatre.play("feedback", wildbench(1), model=[SUBTRACT], Verdict=verdicts)
+    assert "It subtracts." in theatre.briefs()[0] and not attempt.is_scored
 
 
 def test_the_tests_decide_and_not_the_simulated_user(theatre):

@@ -15,6 +15,7 @@ QUIET = {
     "Review": {"breaches": []},
 }
 BOTH = "AuditWithExtraction"
+QUIET[BOTH] = QUIET["Extraction"] | QUIET["Audit"]
 BROKEN = {"breaches": [{"constraint": 1, "how": "It has a tab."}]}
 
 

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -7,6 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from smellsort.tables import Column, csv_bytes, latex_table, markdown_table, read_table, xlsx_bytes
+from smellsort.tables.spreadsheets import _within_a_cell
 
 HEADERS = ["n", "text"]
 TEXT = st.text(st.sampled_from("='+-@\t\r\n\",; _x0D\x1bé") | st.characters(codec="utf-8", min_codepoint=1))
@@ -49,3 +51,16 @@ def test_markdown_and_latex_escape_text():
     latex = latex_table(["Code", "κ"], [["50% of \\input{x_y}", 1]], caption="R&D", label="tab:k")
     assert r"50\% of \textbackslash{}input\{x\_y\} & 1 \\" in latex
     assert "\\caption{R\\&D}\n\\label{tab:k}\n\\begin{tabular}{lr}" in latex
+
+
+def test_a_wide_latex_table_wraps_and_a_long_one_breaks_across_pages():
+    row = ["A code", "words " * 120, 12]
+    wide, long = (latex_table(["Code", "Rule", "n"], [row] * count, caption="Codes") for count in (1, 9))
+    shares = [float(share) for share in re.findall(r"p\{\\dimexpr ([\d.]+)", wide)]
+    assert len(shares) == 3 and shares[1] > 0.6 and sum(shares) <= 1
+    assert ("longtable" in wide, "longtable" in long) == (False, True)
+
+
+def test_a_cell_is_cut_by_utf16_units():
+    text = _within_a_cell("a" + "😀" * 20_000)
+    assert 32_760 < len(text.encode("utf-16-le")) // 2 <= 32_767 and text.endswith("😀 [cut to fit a spreadsheet cell]")
