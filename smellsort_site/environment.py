@@ -41,6 +41,15 @@ def database(home: Path) -> dict[str, Any]:
         raise InputError("SMELLSORT_DATABASE_URL is not a valid URL. Percent-encode its password.") from None
 
 
+def processes() -> int:
+    """How many processes serve pages, and how many share a heavy job."""
+    given = os.environ.get("SMELLSORT_PROCESSES", "")
+    if given and not (given.isdecimal() and 1 <= int(given) <= 64):
+        raise InputError("SMELLSORT_PROCESSES must be a whole number from 1 to 64.")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(given or min(cores, 4))
+
+
 def public_url() -> str:
     url = os.environ.get("SMELLSORT_URL", "").rstrip("/")
     parts = urlsplit(url)

@@ -1,7 +1,10 @@
 """The production web server, Waitress, which runs on Linux, macOS and Windows alike."""
 
 import gc
+import os
 import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import waitress
@@ -11,11 +14,32 @@ from django.core.wsgi import get_wsgi_application
 from smellsort.errors import RefusedError
 from smellsort_site.body_limits import LARGEST
 from smellsort_site.request_parser import LimitingChannel
+from workspace.processes import kept_running
 
 
 def create_server(host: str, port: int) -> tuple[Any, int]:
     """A server that is already listening, and its port."""
     listener = _listen(host, port)
+    return _server_on(listener), listener.getsockname()[1]
+
+
+@contextmanager
+def further_processes(server: Any) -> Iterator[None]:
+    """More of them on the same socket, since one Python process uses one core. Windows cannot pass a socket on."""
+    descriptor = server.socket.fileno()
+    with ExitStack() as stack:
+        for _ in range(settings.PROCESSES - 1 if os.name == "posix" else 0):
+            arguments = (f"{__name__}.serve_on", descriptor, *settings.ALLOWED_HOSTS)
+            stack.enter_context(kept_running("web", *arguments, sockets=[descriptor]))
+        yield
+
+
+def serve_on(descriptor: str, *allowed_hosts: str) -> None:
+    settings.ALLOWED_HOSTS = list(allowed_hosts)
+    _server_on(socket.socket(fileno=int(descriptor))).run()
+
+
+def _server_on(listener: socket.socket) -> Any:
     options: dict[str, Any] = {"url_scheme": "https" if settings.PUBLIC_URL.startswith("https:") else "http"}
     if settings.TRUSTED_PROXY:
         options |= {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for"}
@@ -31,7 +55,7 @@ def create_server(host: str, port: int) -> tuple[Any, int]:
     server.channel_class = LimitingChannel
     # What start-up loaded stays for good, so the collector need not walk it again during requests.
     gc.freeze()
-    return server, listener.getsockname()[1]
+    return server
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -16,6 +16,7 @@ PUBLIC_URL = environment.public_url()
 DEFAULT_PORT = 8000
 TRUSTED_PROXY = os.environ.get("SMELLSORT_TRUSTED_PROXY", "")
 SERVER_THREADS = 8
+PROCESSES = environment.processes()
 BROKER_URL = os.environ.get("SMELLSORT_BROKER_URL", "")
 JOB_LEASE_SECONDS = float(os.environ.get("SMELLSORT_JOB_LEASE_SECONDS", "30"))
 
@@ -98,6 +99,14 @@ WHITENOISE_USE_FINDERS = True
 DATABASES = {"default": environment.database(HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = HOME / "files"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": HOME / "cache",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 200},
+    }
+}
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000

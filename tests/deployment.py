@@ -52,10 +52,10 @@ class Process:
     def output(self):
         return self.log.read_text("utf-8")
 
-    def children(self):
-        listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
-        pairs = (map(int, line.split()) for line in listing.splitlines())
-        return [pid for pid, parent in pairs if parent == self.popen.pid]
+    def children(self, running=""):
+        listing = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True, text=True, check=True)
+        rows = (line.split(maxsplit=2) for line in listing.stdout.splitlines())
+        return [int(pid) for pid, parent, command in rows if int(parent) == self.popen.pid and running in command]
 
     def kill(self):
         """`kill -9` of the process and all that it started."""

@@ -27,3 +27,5 @@ else:
     # A file, not memory, so that threads lock as they do in use.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
+# A child process would not know of the test database.
+PROCESSES = 1

@@ -6,7 +6,8 @@ from rest_framework.response import Response
 
 from annotator.adjudication import actions, serializers
 from annotator.adjudication.access import comments_on, earlier_verdicts, item_or_404, round_or_404, turn_or_404
-from annotator.adjudication.queue import progress, queue
+from annotator.adjudication.queue import Queue as RoundQueue
+from annotator.adjudication.queue import progress
 from workspace.models import Role
 from workspace.web.rest import ProjectApi
 
@@ -53,7 +54,7 @@ class Queue(AdjudicationApi):
     def get(self, request: Request, pk: int) -> Response:
         """The turns that are open for adjudication, 100 to a page."""
         round, query = round_or_404(self.member, pk), self.parse(serializers.QueueQuerySerializer)
-        turns = list(queue(round, self.member, show=query["show"], code=query["code"]))
+        turns = RoundQueue(round, self.member).turns(query["show"], query["code"])
         return self.show(Paginator(turns, 100).get_page(query["page"]))
 
 

@@ -3,14 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 from django.db.models import Count, F, Q, QuerySet, TextChoices
 
 from annotator.labels.blindness import Viewer
-from annotator.labels.queries import is_model_only, turn_states
+from annotator.labels.queries import is_model_only
 from annotator.labels.states import Settlement, TurnState
-from annotator.models import Assignment, Round, RoundSession, TurnComment
+from annotator.labels.table import Listing, RoundTable
+from annotator.models import Assignment, Round, RoundSession
+from smellsort.agreement.ratings import Flags
 from workspace.models import Member
+
+_TURNS_AT_ONCE = 500
 
 
 class Show(TextChoices):
@@ -70,39 +76,53 @@ def is_shown(state: TurnState, show: str, code: str = "") -> bool:
     return is_about_code
 
 
+class Queue:
+    """One reading of a round serves its counts and its lists."""
+
+    def __init__(self, round: Round, viewer: Viewer) -> None:
+        self.round, self.table = round, RoundTable(round, viewer)
+
+    def turns(self, show: str = Show.DISPUTED, code: str = "") -> Listing:
+        is_listed = self._is_open & self.table.where(lambda state: is_shown(state, show, code))
+        return Listing(np.flatnonzero(is_listed), self.table.states)
+
+    def progress(self) -> Progress:
+        table, settlements = self.table, Counter[str]()
+        for state, count in zip(table.cases, np.bincount(table.case).tolist(), strict=False):
+            settlements[state.settlement] += count
+        waiting = self._is_open & table.where(lambda state: not state.is_settled)
+        # With fewer than three answers, a dispute is a tie.
+        has_majority = table.where(lambda state: len(state.answers) > 2 and state.voted().is_settled)
+        return Progress(
+            turns=settlements.total(),
+            settlements={name: settlements[name] for name in Settlement.values},
+            unresolved=settlements[Settlement.UNRESOLVED],
+            waiting=int(waiting.sum()),
+            by_majority=int((waiting & has_majority).sum()),
+            ready_sessions=ready_items(self.round).count(),
+            sent_back=int(table.where(lambda state: state.is_sent_back).sum()),
+        )
+
+    @cached_property
+    def _is_open(self) -> Flags:
+        return ~self.table.of_items(self.round.items.filter(locked_at=None))
+
+
 def queue(round: Round, viewer: Viewer, *, show: str = Show.DISPUTED, code: str = "") -> Iterator[TurnState]:
-    return (state for state in turn_states(round, viewer, items=open_items(round)) if is_shown(state, show, code))
+    turns = Queue(round, viewer).turns(show, code)
+    return (state for start in range(0, len(turns), _TURNS_AT_ONCE) for state in turns[start : start + _TURNS_AT_ONCE])
 
 
 def neighbour(
     here: TurnState, viewer: Viewer, *, backwards: bool = False, show: str = Show.DISPUTED, code: str = ""
 ) -> TurnState | None:
-    """The next turn of the queue, or the one before, going round at the ends. It reads no further than it must."""
-    round, place = here.item.round, (here.item.position, here.number)
-    later, earlier = Q(position__gte=place[0]), Q(position__lte=place[0])
-    for part, is_wrapped in zip((earlier, later) if backwards else (later, earlier), (False, True), strict=True):
-        for state in turn_states(round, viewer, items=open_items(round).filter(part), backwards=backwards):
-            there = (state.item.position, state.number)
-            is_beyond = there < place if backwards else there > place
-            if there != place and is_beyond != is_wrapped and is_shown(state, show, code):
-                return state
-    return None
+    """The next turn of the queue, or the one before, going round at the ends."""
+    found = Queue(here.item.round, viewer)
+    answers, places = found.table.answers, found.turns(show, code).places
+    own = np.flatnonzero((answers.item == here.item.pk) & (answers.turn_id == here.turn_id)).max(initial=-1)
+    others = [*places[places > own], *places[places < own]]
+    return next(iter(found.table.states(others[-1:] if backwards else others[:1])), None)
 
 
 def progress(round: Round, viewer: Viewer) -> Progress:
-    settlements: Counter[str] = Counter()
-    waiting = by_majority = 0
-    for state in turn_states(round, viewer):
-        settlements[state.settlement] += 1
-        if state.item.locked_at and not state.is_settled:
-            waiting += 1
-            by_majority += state.voted().is_settled
-    return Progress(
-        turns=settlements.total(),
-        settlements={name: settlements[name] for name in Settlement.values},
-        unresolved=settlements[Settlement.UNRESOLVED],
-        waiting=waiting,
-        by_majority=by_majority,
-        ready_sessions=ready_items(round).count(),
-        sent_back=TurnComment.objects.filter(item__round=round, awaits_verdict=True).values("turn").distinct().count(),
-    )
+    return Queue(round, viewer).progress()

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 
 from annotator.adjudication import actions
 from annotator.adjudication.access import round_or_404
-from annotator.adjudication.queue import Show, open_items, progress, queue
+from annotator.adjudication.queue import Queue, Show, open_items, progress
 from annotator.labels.blindness import labelling_rounds, rounds_in_sight
-from annotator.labels.queries import code_names, is_model_only
+from annotator.labels.queries import code_names
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.navigation import project_url
@@ -32,15 +32,16 @@ def round_list(request: HttpRequest, member: Member) -> HttpResponse:
 @project_page(get=Role.EXPERT)
 def round_queue(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     round, chosen = round_or_404(member, pk), queue_filter(request)
+    queue = Queue(round, member)
     context = {
         "round": round,
-        "progress": progress(round, member),
+        "progress": queue.progress(),
         "is_open": open_items(round).exists(),
-        "is_model_only": is_model_only(round),
+        "is_model_only": queue.table.is_model_only,
         "names": (names := code_names(round)),
         "codes": names.items(),
         "tabs": Show.choices,
-        "page": Paginator(list(queue(round, member, **chosen)), 50).get_page(request.GET.get("page")),
+        "page": Paginator(queue.turns(**chosen), 50).get_page(request.GET.get("page")),
     }
     return render(request, "annotator/adjudication/queue.html", context | chosen)
 

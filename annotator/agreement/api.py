@@ -43,7 +43,9 @@ class TurnsBehind(AgreementApi):
         query = self.parse(SliceQuerySerializer)
         figures = agreement_of(self.member, query["round"], query["basis"])
         part = Slice(figures, query["code"], query["rater"], query["instead"], query["later_turns"])
-        return self.show(Paginator([turn.state for turn in part.turns[query["outcome"]]], 100).get_page(query["page"]))
+        page = Paginator(part.turns[query["outcome"]], 100).get_page(query["page"])
+        page.object_list = [turn.state for turn in page]
+        return self.show(page)
 
 
 class ReportFile(AgreementApi):

@@ -1,33 +1,35 @@
 """The agreement of one or more rounds, for pages, the command and the methods report."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
+import numpy as np
 from django.db.models import TextChoices
 
+from annotator.agreement.pool import Pool
 from annotator.labels.blindness import Viewer, sighted_raters
 from annotator.labels.carrying import Carrier
-from annotator.labels.queries import is_model_only, turn_states
-from annotator.labels.states import Answer, TurnState
+from annotator.labels.table import RoundTable
 from annotator.models import Round
 from smellsort.agreement import (
     Agreement,
     LabelAgreement,
     QuestionAgreement,
-    Rating,
-    Ratings,
     measure,
-    measure_label,
     measure_question,
 )
+from smellsort.agreement.measure import measure_labels
+from smellsort.agreement.ratings import Flags
 from smellsort.agreement.report import as_json
 from smellsort.errors import InputError, RefusedError
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.queries import codebook_of
+from workspace.caching import cached
+from workspace.models import Member
 
 UNIT = "conversation"
+Figure = TypeVar("Figure")
 
 
 class Basis(TextChoices):
@@ -46,17 +48,14 @@ _CAVEATS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class RatedTurn:
-    """A turn with the answers that a figure counts, and the same answers in the newest taxonomy's codes."""
+def _kept(compute: Callable[["RoundAgreement"], Figure]) -> cached_property[Figure]:
+    """A figure of large rounds is kept until their answers change."""
 
-    state: TurnState
-    answers: Sequence[Answer]
-    ratings: Sequence[Rating]
+    @wraps(compute)
+    def figure(self: "RoundAgreement") -> Figure:
+        return cached(self.stamp and (compute.__name__, self.basis, self.stamp), lambda: compute(self))
 
-    @property
-    def is_first(self) -> bool:
-        return self.state.number == min(self.state.item.session.turn_numbers)
+    return cached_property(figure)
 
 
 class RoundAgreement:
@@ -69,7 +68,8 @@ class RoundAgreement:
         self.version = max(map(_version, rounds), key=lambda version: version.number or 0)
         self.book = codebook_of(self.version)
         self._carriers = {round.pk: Carrier(_version(round), self.version) for round in rounds}
-        self._model_rounds = {round.pk for round in rounds if is_model_only(round)}
+        self._tables = [RoundTable(round, viewer) for round in rounds]
+        self._model_rounds = [table.round.pk for table in self._tables if table.is_model_only]
         self.is_model_only = len(self._model_rounds) == len(rounds)
         is_suggested = all(round.shows_suggestions for round in rounds)
         self.basis = basis or (Basis.SUGGESTED if is_suggested else Basis.INDEPENDENT)
@@ -90,44 +90,56 @@ class RoundAgreement:
         return {key: codes for key, codes in groups.items() if codes}
 
     @cached_property
-    def turns(self) -> list[RatedTurn]:
-        return [self._rated(state, answers) for state in self._states if (answers := self._counted(state, self.basis))]
+    def stamp(self) -> object:
+        stamps = [table.stamp for table in self._tables]
+        return (stamps, self._names) if all(stamps) else None
 
     @cached_property
+    def pool(self) -> Pool:
+        return Pool(self._tables, self._carriers, self._names)
+
+    @cached_property
+    def counted(self) -> Flags:
+        """Which of the pool's ratings these figures count."""
+        return self._counted(self.basis)
+
+    @_kept
     def report(self) -> Agreement:
-        return measure(self._ratings(self.turns), labels=self.code_keys, unit=UNIT)
+        return measure(self.pool.ratings(self.counted), labels=self.code_keys, unit=UNIT)
 
-    @cached_property
+    @_kept
     def categories(self) -> dict[str, LabelAgreement]:
         """A category is marked when any of its codes is."""
-        ratings = Ratings(rating.grouped(self.category_codes) for turn in self.turns for rating in turn.ratings)
-        return {key: measure_label(ratings, key, unit=UNIT) for key in self.category_codes}
+        ratings = self.pool.ratings(self.counted, lambda answer: answer.grouped(self.category_codes))
+        return measure_labels(ratings, list(self.category_codes), unit=UNIT)
 
-    @cached_property
+    @_kept
     def questions(self) -> dict[str, QuestionAgreement]:
         """Those that take one answer."""
-        ratings = [rating for turn in self.turns for rating in turn.ratings]
-        asked = (each for each in self.book.questions if each.is_exclusive and set(each.codes) <= set(self.code_keys))
+        asked = [each for each in self.book.questions if each.is_exclusive and set(each.codes) <= set(self.code_keys)]
+        ratings = self.pool.ratings(self.counted).rows if asked else []
         return {question.key: measure_question(ratings, question, unit=UNIT) for question in asked}
 
-    @cached_property
+    @_kept
     def without_first_turns(self) -> dict[str, LabelAgreement]:
         """For the codes that need an earlier turn, on which raters cannot differ in a session's first turn."""
-        ratings = self._ratings([turn for turn in self.turns if not turn.is_first])
         keys = [key for key in self.code_keys if self.book[key].needs_earlier_turn]
-        return {key: measure_label(ratings, key, unit=UNIT) for key in keys}
+        return measure_labels(self.pool.ratings(self.counted & ~self.pool.is_first), keys, unit=UNIT)
 
-    @cached_property
+    @property
     def trend(self) -> list[tuple[Round, Agreement]]:
         """Each round alone, in the order given."""
-        parts = [(round, [t for t in self.turns if t.state.item.round_id == round.pk]) for round in self.rounds]
-        return [(round, measure(self._ratings(turns), labels=self.code_keys, unit=UNIT)) for round, turns in parts]
+        return list(zip(self.rounds, self._by_round, strict=True))
 
-    @cached_property
+    @_kept
+    def _by_round(self) -> list[Agreement]:
+        parts = (self.pool.ratings(self.counted & (self.pool.round == round.pk)) for round in self.rounds)
+        return [measure(ratings, labels=self.code_keys, unit=UNIT) for ratings in parts]
+
+    @_kept
     def other_bases(self) -> list[Basis]:
         """The kinds of work in these rounds that this figure leaves apart."""
-        others = (basis for basis in Basis if basis != self.basis)
-        return [basis for basis in others if any(self._counted(state, basis) for state in self._states)]
+        return [basis for basis in Basis if basis != self.basis and self._counted(basis).any()]
 
     @cached_property
     def apart(self) -> list["RoundAgreement"]:
@@ -168,35 +180,23 @@ class RoundAgreement:
         }
 
     @cached_property
-    def _states(self) -> list[TurnState]:
-        return [state for round in self.rounds for state in turn_states(round, self.viewer)]
+    def _names(self) -> dict[int, str]:
+        return dict(Member.objects.filter(project=self.version.project_id).order_by("pk").values_list("pk", "name"))
 
     def _family(self, key: str) -> list[str]:
         """A category, and those under it."""
         return [code.key for code in self.book.codes if self.book[key] in self.book.path(code.key)]
 
-    def _counted(self, state: TurnState, basis: Basis) -> Sequence[Answer]:
-        round = state.item.round
-        if round.pk in self._model_rounds and not self.is_model_only:
-            return state.answers if basis == Basis.MODELS else ()
+    def _counted(self, basis: Basis) -> Flags:
+        pool = self.pool
+        of_models = np.isin(pool.round, [] if self.is_model_only else self._model_rounds)
         if basis == Basis.MODELS:
-            return [*state.answers, *state.set_aside] if state.set_aside else ()
+            return of_models | pool.on_turns_with(pool.is_set_aside)
+        counts = ~of_models & ~pool.is_set_aside
         if basis == Basis.DISCUSSED:
-            return state.answers if any(answer.seen_discussed for answer in state.answers) else ()
-        is_wanted = round.shows_suggestions == (basis == Basis.SUGGESTED)
-        return [answer for answer in state.answers if is_wanted and not answer.seen_discussed]
-
-    def _rated(self, state: TurnState, answers: Sequence[Answer]) -> RatedTurn:
-        item, ratings = state.item, []
-        for answer in answers:
-            labels, covered = self._carriers[item.round_id].answer(answer.labels, answer.covered)
-            ratings.append(
-                Rating((item.pk, state.number), answer.rater.name, labels, item.session.conversation_id, covered)
-            )
-        return RatedTurn(state, answers, ratings)
-
-    def _ratings(self, turns: Sequence[RatedTurn]) -> Ratings:
-        return Ratings(rating for turn in turns for rating in turn.ratings)
+            return counts & pool.on_turns_with(counts & pool.seen_discussed)
+        wanted = [round.pk for round in self.rounds if round.shows_suggestions == (basis == Basis.SUGGESTED)]
+        return counts & ~pool.seen_discussed & np.isin(pool.round, wanted)
 
 
 def _version(round: Round) -> TaxonomyVersion:

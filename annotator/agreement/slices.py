@@ -1,13 +1,17 @@
 """One figure of a report, and the turns behind it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
+import numpy as np
 from django.db.models import TextChoices
 
-from annotator.agreement.figures import RatedTurn, RoundAgreement
-from smellsort.agreement import NO_LABEL, LabelAgreement, Pair, Rating
+from annotator.agreement.figures import RoundAgreement
+from annotator.labels.table import Listing
+from smellsort.agreement import NO_LABEL, LabelAgreement, Pair
+from smellsort.agreement.ratings import Flags
 from smellsort.errors import InputError
 
 
@@ -59,30 +63,35 @@ class Slice:
         return next((pair for pair in pairs if list(pair.annotators) == sorted(self.raters)), None)
 
     @cached_property
-    def turns(self) -> dict[Outcome, list[RatedTurn]]:
-        found: dict[Outcome, list[RatedTurn]] = {outcome: [] for outcome in Outcome}
-        for turn in self.figures.turns:
-            if self._includes(turn) and len(answers := self._answers(turn)) > 1:
-                outcome = Outcome.DISPUTED if len(set(answers)) > 1 else Outcome.AGREED if answers[0] else Outcome.CLEAN
-                found[outcome].append(turn)
-        return found
-
-    def _includes(self, turn: RatedTurn) -> bool:
-        if self.later_turns and turn.is_first:
-            return False
-        return not self.instead or turn.ratings[0].item in self._confused
-
-    @cached_property
-    def _confused(self) -> set[Hashable]:
-        wanted, confusions = {self.code, self.instead}, self.figures.report.confusions
-        return {item for swap in confusions if {swap.label, swap.other or NO_LABEL} == wanted for item in swap.items}
-
-    def _answers(self, turn: RatedTurn) -> list[frozenset[str]]:
-        ratings: Sequence[Rating] = turn.ratings
-        if self.code in self.figures.category_codes:
-            ratings = [rating.grouped(self.figures.category_codes) for rating in ratings]
-        keys = [self.code] if self.code else self.figures.code_keys
+    def turns(self) -> dict[Outcome, Listing]:
+        pool, counted = self.figures.pool, self.figures.counted
+        keep = counted & ~pool.is_first if self.later_turns else counted.copy()
+        if self.instead:
+            keep &= np.isin(pool.turn, self._confused)
+        gives, covers = (matrix[pool.answer] for matrix in self._matrices())
         if self.code:
-            ratings = [rating for rating in ratings if rating.covers(self.code)]
-        common = {key for key in keys if all(rating.covers(key) for rating in ratings)}
-        return [rating.labels & common for rating in ratings if not self.raters or rating.rater in self.raters]
+            keep &= covers[:, 0]
+        # A code is compared only on the turns where every rater judged it.
+        gives &= ~np.column_stack([pool.on_turns_with(keep & ~column) for column in covers.T])
+        if self.raters:
+            keep &= np.isin(pool.rater, [pool.names.index(name) for name in self.raters])
+        raters = np.bincount(pool.turn, keep)
+        votes = np.array([np.bincount(pool.turn, keep & column) for column in gives.T])
+        is_disputed, is_marked = ((votes > 0) & (votes < raters)).any(axis=0), (votes > 0).any(axis=0)
+        found = {Outcome.DISPUTED: is_disputed, Outcome.AGREED: is_marked & ~is_disputed, Outcome.CLEAN: ~is_marked}
+        load = partial(pool.rated, counted=counted)
+        return {outcome: Listing(np.flatnonzero(flags & (raters > 1)), load) for outcome, flags in found.items()}
+
+    @property
+    def _confused(self) -> list[Any]:
+        wanted, confusions = {self.code, self.instead}, self.figures.report.confusions
+        return [item for swap in confusions if {swap.label, swap.other or NO_LABEL} == wanted for item in swap.items]
+
+    def _matrices(self) -> tuple[Flags, Flags]:
+        """A row for each of the pool's answers and a column a code: whether it gives it, and whether it covers it."""
+        answers, keys = self.figures.pool.answers, [self.code] if self.code else self.figures.code_keys
+        if self.code in self.figures.category_codes:
+            answers = [answer.grouped(self.figures.category_codes) for answer in answers]
+        gives = np.array([[key in answer.labels for key in keys] for answer in answers], dtype=bool)
+        covers = np.array([[answer.covers(key) for key in keys] for answer in answers], dtype=bool)
+        return gives.reshape(-1, len(keys)), covers.reshape(-1, len(keys))

@@ -1,7 +1,7 @@
 """Fetches ratings, marks and verdicts for a viewer who may see them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from django.db.models import Q, QuerySet
@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from annotator.labels.blindness import Viewer, readable_rounds, require_sight
 from annotator.labels.states import Answer, TurnState
 from annotator.models import Assignment, Mark, Rating, Round, RoundSession, TurnComment, Verdict
-from smellsort.codebook.questions import session_codes
+from smellsort.codebook.questions import Question, session_codes
 from workspace.models import Member, Project
 
 _SESSIONS_AT_ONCE = 200
@@ -21,24 +21,21 @@ def turn_states(
     *,
     majority: bool = False,
     items: QuerySet[RoundSession] | None = None,
-    backwards: bool = False,
 ) -> Iterator[TurnState]:
     """Every turn with an answer that counts, in the round's order, streamed. Excluded sessions are left out.
 
     With `majority`, more than half of the votes settle a code that has no verdict. `items` narrows the sessions.
     """
     require_sight(viewer, round)
-    return _states(round, majority, items, backwards)
+    return _states(round, majority, items)
 
 
-def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None, backwards: bool) -> Iterator[TurnState]:
+def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None) -> Iterator[TurnState]:
     kind = Member.Kind.MODEL if is_model_only(round) else Member.Kind.PERSON
     members = Member.objects.filter(project_id=round.project_id).in_bulk()
     chosen = (round.items.all() if items is None else items).filter(round=round, excluded_reason="")
-    questions, of_session = round.questions, session_codes(round.questions)
-    of_turn = [key for key in round.code_keys if key not in of_session], [q for q in questions if q.unit == "turn"]
-    step = -1 if backwards else 1
-    ids = list(chosen.order_by("position", "pk").values_list("pk", flat=True))[::step]
+    asked = asked_on_turn(round)
+    ids = list(chosen.order_by("position", "pk").values_list("pk", flat=True))
     for start in range(0, len(ids), _SESSIONS_AT_ONCE):
         batch = ids[start : start + _SESSIONS_AT_ONCE]
         found = round.items.select_related("session__conversation").defer("session__conversation__system")
@@ -46,12 +43,11 @@ def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None, 
         standing = Verdict.objects.filter(item__in=batch, withdrawn_at=None).select_related("expert")
         verdicts = {(verdict.item_id, verdict.turn_id): verdict for verdict in standing}
         sent_back = set(TurnComment.objects.filter(item__in=batch, awaits_verdict=True).values_list("item", "turn"))
-        for (item, turn, number), answers in list(_answers(batch, members))[::step]:
+        for (item, turn, number), answers in _answers(batch, members):
             if counted := [answer for answer in answers if answer.rater.kind == kind]:
                 aside = [answer for answer in answers if answer.rater.kind != kind]
                 verdict = verdicts.get((item, turn))
-                holds_session = any(answer.covered & of_session for answer in answers)
-                keys, asked = (round.code_keys, questions) if holds_session else of_turn
+                keys, questions = asked(answers)
                 yield TurnState(
                     sessions[item],
                     turn,
@@ -61,9 +57,18 @@ def _states(round: Round, majority: bool, items: QuerySet[RoundSession] | None, 
                     aside,
                     verdict,
                     majority,
-                    asked,
+                    questions,
                     (item, turn) in sent_back,
                 )
+
+
+def asked_on_turn(round: Round) -> Callable[[Sequence[Answer]], tuple[Sequence[str], Sequence[Question]]]:
+    """Gives the codes and questions of a turn with those answers. Only one turn of a session holds the session's."""
+    questions, of_session = round.questions, session_codes(round.questions)
+    of_turn = [key for key in round.code_keys if key not in of_session], [q for q in questions if q.unit == "turn"]
+    return lambda answers: (
+        (round.code_keys, questions) if any(each.covered & of_session for each in answers) else of_turn
+    )
 
 
 def submitted(round: Round) -> QuerySet[Assignment]:
@@ -73,6 +78,8 @@ def submitted(round: Round) -> QuerySet[Assignment]:
 def is_model_only(round: Round) -> bool:
     """Whether models, and no people, rate in the round."""
     kinds = {*round.raters.values_list("rater__kind", flat=True)}
+    if Member.Kind.PERSON in kinds:
+        return False
     return kinds | {*submitted(round).values_list("rater__kind", flat=True).distinct()} == {Member.Kind.MODEL}
 
 

@@ -11,7 +11,7 @@ from annotator.models import Assignment, Mark, Rating, Round, RoundSession, Subm
 from annotator.models.ratings import StoredAnswer
 from annotator.reader.answers import TurnAnswer, check_complete, checked_answer
 from annotator.rounds.assigning import fill_places, reclaim_place
-from annotator.rounds.locks import hold_round, lock_reason
+from annotator.rounds.locks import hold_round, lock_reason, share_round
 from annotator.rounds.queries import own_assignments, queue
 from ingest.models import Turn
 from smellsort.codebook.questions import session_codes
@@ -52,7 +52,7 @@ def take(*, assignment: Assignment) -> bool:
     if assignment.taken_at or assignment.state != Assignment.State.OPEN:
         return True
     with transaction.atomic():
-        hold_round(assignment.item.round_id)
+        share_round(assignment.item.round_id)
         assignment.taken_at = timezone.now()
         return bool(Assignment.objects.filter(pk=assignment.pk).update(taken_at=assignment.taken_at))
 
@@ -95,7 +95,7 @@ def submit(
 @transaction.atomic
 def skip(*, actor: Member, assignment: Assignment, reason: str, stamp: Stamp = UNSTAMPED) -> Assignment:
     """The session goes to another rater who can read it, if there is one."""
-    assignment = _held(actor, assignment)
+    assignment = _held(actor, assignment, may_deal=True)
     if _is_replay(assignment, stamp) or assignment.state == Assignment.State.SKIPPED:
         return assignment
     if assignment.state == Assignment.State.SUBMITTED:
@@ -109,15 +109,19 @@ def skip(*, actor: Member, assignment: Assignment, reason: str, stamp: Stamp = U
     return assignment
 
 
-def _held(actor: Member, assignment: Assignment) -> Assignment:
-    """The assignment as it is now, with its round locked against other writers."""
-    round = hold_round(assignment.item.round_id)
+def _held(actor: Member, assignment: Assignment, *, may_deal: bool = False) -> Assignment:
+    """The assignment as it is now, locked. A skip and its undoing move others' places, so they hold the round."""
+    is_alone = may_deal or assignment.state == Assignment.State.SKIPPED
+    (hold_round if is_alone else share_round)(assignment.item.round_id)
+    rows = own_assignments(actor).select_related("item__round", "item__session__conversation")
     # Adjudication locks a session through its own row, so that is held too.
-    rows = own_assignments(actor).select_related("item__session").select_for_update(of=("item",), no_key=True)
-    current = rows.filter(pk=assignment.pk).first()
+    held = rows.defer("item__session__conversation__system").select_for_update(of=("self", "item"), no_key=True)
+    current = next(iter(held.filter(pk=assignment.pk)), None)
     if current is None:
         raise RefusedError("This session is not assigned to you.")
-    current.item.round, current.rater = round, actor
+    if current.state == Assignment.State.SKIPPED and not is_alone:
+        hold_round(current.item.round_id)
+    current.rater = actor
     return current
 
 

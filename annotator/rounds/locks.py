@@ -1,12 +1,29 @@
 """What stops a rater's work from changing, and the row lock that makes those checks hold under concurrency."""
 
+from django.db import connection
+
 from annotator.models import Assignment, Round, RoundRater
 from smellsort.errors import RefusedError
+
+_LOCK_SPACE = 1
 
 
 def hold_round(round_id: int) -> Round:
     """The round as it is now. Other writers to it wait until this transaction ends."""
+    _advisory_lock("pg_advisory_xact_lock", round_id)
     return Round.objects.select_for_update(no_key=True).get(pk=round_id)
+
+
+def share_round(round_id: int) -> None:
+    """For a rater's write to their own assignment. It keeps `hold_round` waiting, but no other rater."""
+    _advisory_lock("pg_advisory_xact_lock_shared", round_id)
+
+
+def _advisory_lock(function: str, round_id: int) -> None:
+    # SQLite has one writer at a time anyway.
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {function}(%s, %s)", [_LOCK_SPACE, round_id % 2**31])
 
 
 def hold_open_round(round_id: int) -> Round:

@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from django.db.models import Count, Sum
 
 from annotator.labels.blindness import Viewer
 from annotator.labels.queries import code_names, is_model_only
-from annotator.models import Round
+from annotator.labels.table import RoundTable
+from annotator.models import Round, Verdict
 from detectors.models import Run
 from detectors.prevalence import units
 from detectors.prevalence.units import BY_TURN, GROUPINGS, Observations
 from detectors.runs.queries import totals
+from ingest.explore.census import chats_stamp
 from ingest.explore.filters import Filters, filtered_sessions
 from ingest.explore.metadata import PREFIX
-from ingest.models import Sample
+from ingest.models import Sample, Session
 from smellsort.codebook.questions import session_codes
 from smellsort.detection.evaluation import fields_as_json
 from smellsort.detection.gold import family_of
@@ -24,6 +27,7 @@ from smellsort.detection.prevalence import Prevalence, Units, distribution
 from smellsort.errors import InputError, RefusedError
 from smellsort.plurals import counted
 from taxonomy.versions.queries import codebook_of
+from workspace.caching import cached
 
 MOST_GROUPS = 12
 _MAX_MONTHS = 36
@@ -100,6 +104,17 @@ class Table:
         return head | {"compared_with": self.compared_with, "codes": codes}
 
 
+def shown_table(question: Question, viewer: Viewer) -> Table:
+    """The table without what it was counted from. That of a large round's labels is kept until they change."""
+    round, stamp = question.round, None
+    if round and not question.run and (answers := RoundTable(round, viewer).stamp):
+        verdicts = Verdict.objects.filter(item__round=round).aggregate(Count("pk"), Count("withdrawn_at"))
+        items = round.items.aggregate(Count("locked_at"), Sum("raters_wanted"))
+        # An import or a split may give its sessions other groups.
+        stamp = ("prevalence", question, round.closed_at, answers, verdicts, items, chats_stamp(round.project))
+    return cached(stamp, lambda: replace(prevalence_table(question, viewer), observed={}, session_groups={}))
+
+
 def prevalence_table(question: Question, viewer: Viewer) -> Table:
     run, round = question.run, question.round
     basis = run or round
@@ -130,7 +145,9 @@ def prevalence_table(question: Question, viewer: Viewer) -> Table:
         observed = labels
     if not observed:
         raise RefusedError("There is nothing to count yet: no session has been judged, or has all its ratings.")
-    by_session = units.session_groups(basis.project, basis.project.sessions.all(), question.by)
+    judged: Any = basis.sessions if isinstance(basis, Run) else basis.items
+    sessions = Session.objects.filter(pk__in=judged.values("session"))
+    by_session = units.session_groups(basis.project, sessions, question.by)
     rows = units.as_units(observed, question.by, by_session, len(codes))
     groups = _groups(rows, question)
     sample = None if errors is None else _pooled(units.as_units(errors, question.by, by_session, len(codes)), groups)

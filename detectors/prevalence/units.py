@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 
 from annotator.adjudication.queue import finished_items
 from annotator.labels.blindness import Viewer
-from annotator.labels.queries import turn_states
+from annotator.labels.states import TurnState
+from annotator.labels.table import RoundTable
 from annotator.models import Round
 from detectors.models import Run
 from detectors.runs.queries import covered_codes
@@ -59,13 +60,30 @@ def labelled(round: Round, viewer: Viewer, codes: Sequence[str]) -> Observations
         round.items.exclude(replaces=None).order_by("pk").values_list("session", "replaces__session")
     ):
         chances.setdefault(session, chances.get(replaced, 1.0))
-    observations = {}
-    for item, states in groupby(turn_states(round, viewer, items=finished_items(round)), key=lambda state: state.item):
-        session, by_number = item.session, {state.number: state.states for state in states}
-        rows = [by_number.get(number, {}) for number in session.turn_numbers]
-        values = np.array([[_VALUES.get(row.get(code, State.NOT_ASSESSED), np.nan) for code in codes] for row in rows])
-        observations[session.pk] = Observed(session.conversation_id, 1 / chances.get(session.pk, 1.0), values)
-    return observations
+    table, sessions = RoundTable(round, viewer), {}
+    answers, cases = table.answers, _values([case.states for case in table.cases], codes)[table.case]
+    starts = np.flatnonzero(answers.is_first).tolist()
+    spans = dict(zip(answers.item[starts].tolist(), pairwise([*starts, len(cases)]), strict=True))
+    rows = finished_items(round).order_by("position", "pk")
+    for item, session, conversation, count in rows.values_list(
+        "pk", "session", "session__conversation", "session__turn_count"
+    ):
+        if item in spans:
+            values = cases[slice(*spans[item])]
+            if len(values) != count:
+                values = _with_unrated_turns(table.states(list(range(*spans[item]))), codes)
+            sessions[session] = Observed(conversation, 1 / chances.get(session, 1.0), values)
+    return sessions
+
+
+def _values(turns: Sequence[Mapping[str, State]], codes: Sequence[str]) -> Floats:
+    values = [[_VALUES.get(states.get(code, State.NOT_ASSESSED), np.nan) for code in codes] for states in turns]
+    return np.array(values).reshape(len(turns), len(codes))
+
+
+def _with_unrated_turns(rated: Sequence[TurnState], codes: Sequence[str]) -> Floats:
+    by_number = {state.number: state.states for state in rated}
+    return _values([by_number.get(number, {}) for number in rated[0].item.session.turn_numbers], codes)
 
 
 def detected(run: Run, codes: Sequence[str]) -> Observations:

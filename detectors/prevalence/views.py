@@ -8,7 +8,7 @@ from annotator.labels.listing import page_of_turns
 from detectors.prevalence.cells import turns_behind
 from detectors.prevalence.files import FORMATS, table_file
 from detectors.prevalence.forms import PrevalenceForm
-from detectors.prevalence.table import Question, Row, Table, prevalence_table
+from detectors.prevalence.table import Question, Row, Table, prevalence_table, shown_table
 from smellsort.detection.prevalence import Prevalence
 from smellsort.errors import InputError
 from workspace.models import Member, Role
@@ -26,7 +26,7 @@ def prevalence(request: HttpRequest, member: Member) -> HttpResponseBase:
     context: dict[str, object] = {"form": form}
     if form.has_choices and form.is_valid():
         with errors_shown_on(form):
-            table = prevalence_table(Question(**form.cleaned_data), member)
+            table = shown_table(Question(**form.cleaned_data), member)
             if (file_format := request.GET.get("format", "")) in FORMATS:
                 return download(table_file(table, file_format), f"prevalence-by-{table.question.by}.{file_format}")
             form.offer_references(table.groups)

@@ -34,7 +34,7 @@ def run_detector(job: JobRun) -> dict[str, Any]:
             with job.batch(checkpoint={"starts": [*pks[::SESSIONS_A_PART], max(pks, default=0) + 1]}):
                 pass
         starts = job.checkpoint["starts"]
-        job.fan_out(PART, [{"run": run.pk, "start": a, "stop": b} for a, b in pairwise(starts)])
+        job.fan_out(PART, [{"run": run.pk, "start": a, "stop": b} for a, b in pairwise(starts)], is_heavy=True)
     counts = totals(run)
     reason = run.sessions.exclude(failure="").values_list("failure", flat=True).first()
     unscored = gaps(counts["failed"], counts["turns"], "turn", reason or "")

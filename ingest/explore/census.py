@@ -1,21 +1,24 @@
 """The counts behind the filters and the funnel, taken in a few passes over a project."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.core.cache import cache
-from django.db.models import Count, F, Max, QuerySet
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
 
 from ingest.explore.filters import Filters
 from ingest.explore.index import index_of
 from ingest.explore.metadata import commonest_values, metadata_names
 from ingest.models import Arrival, Conversation, Split, StepFact
-from workspace.models import Event, Project
+from workspace.caching import cache_name, cached, keep
+from workspace.models import Job, Project
 
-# A large project's census is kept until a job ends or the audit trail grows, and for a minute at most.
 KEEP_FROM_CONVERSATIONS = 20_000
+# While one of these jobs runs, a kept count may be this old.
 KEEP_SECONDS = 60
+_CHANGING = ("ingest.", "simulation.", "site.")
 
 
 class Cell(NamedTuple):
@@ -28,7 +31,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Census:
-    key: str  # Changes whenever a kept count may be out of date.
+    key: object  # Changes whenever a kept count may be out of date.
     cells: list[Cell]
     withdrawn_sources: set[int]
     simulated_sources: set[int]
@@ -39,6 +42,7 @@ class Census:
     multi_turn_sessions: int
     simulated_multi_turn_sessions: int
     programming_languages: Counter[str]
+    language_lists: list[list[str]]  # The different lists that sessions have.
     tools: Counter[str]
     metadata: dict[str, Counter[str]]  # By name, the commonest values.
     brought_again: Counter[str]  # By source, the conversations that an earlier source brought first.
@@ -78,29 +82,37 @@ class Census:
 
 
 def census_of(project: Project, *, fresh: bool = False) -> Census:
-    key = _cache_key(project)
-    census = None if fresh else cache.get(key)
+    key = chats_stamp(project)
+    census = None if fresh else cache.get(cache_name(key))
     if census is None:
         census = _take(project, key)
         if census.conversations >= KEEP_FROM_CONVERSATIONS:
-            cache.set(key, census, KEEP_SECONDS)
+            keep(key, census)
     return census
 
 
 def kept_count(census: Census, name: str, rows: QuerySet[Any]) -> int:
     """A count that only one page needs, kept on the same terms as the census."""
-    if census.conversations < KEEP_FROM_CONVERSATIONS:
-        return rows.count()
-    return cache.get_or_set(f"{census.key}:{name}", rows.count, KEEP_SECONDS) or 0
+    return cached((census.key, name) if census.conversations >= KEEP_FROM_CONVERSATIONS else None, rows.count)
 
 
-def _cache_key(project: Project) -> str:
-    ended = project.jobs.filter(parent=None).aggregate(at=Max("finished_at"))["at"]
-    event = Event.objects.filter(project=project).order_by("-pk").values_list("pk", flat=True).first()
-    return f"census:{project.pk}:{ended and ended.timestamp()}:{event}"
+def changes_chats(kind: str) -> bool:
+    return kind.startswith(_CHANGING)
 
 
-def _take(project: Project, key: str) -> Census:
+def chats_stamp(project: Project) -> object:
+    """It changes with the project's chats and sessions, which only jobs, reviews and the proxy write."""
+    kinds = Q(*(("kind__startswith", prefix) for prefix in _CHANGING), _connector=Q.OR)
+    jobs = project.jobs.filter(kinds, parent=None).aggregate(
+        ended=Max("finished_at"), running=Count("pk", filter=Q(state=Job.State.RUNNING))
+    )
+    reviews = Split.objects.filter(project=project, needs_review__in=[False]).aggregate(Sum("revision"))
+    sources = list(project.sources.order_by("pk").values_list("pk", "name", "withdrawn_at", "imported"))
+    minute = time.time() // KEEP_SECONDS if jobs["running"] else None
+    return "census", project.pk, project.created_at, jobs, reviews, sources, minute
+
+
+def _take(project: Project, key: object) -> Census:
     states = list(project.sources.values_list("pk", "withdrawn_at", "is_simulated"))
     sources = [pk for pk, _, _ in states]
     withdrawn = {pk for pk, withdrawn_at, _ in states if withdrawn_at}
@@ -131,6 +143,7 @@ def _take(project: Project, key: str) -> Census:
         multi_turn_sessions=sum(count for _, turns, count in kinds if turns > 1),
         simulated_multi_turn_sessions=sessions.filter(turn_count__gt=1, conversation__source__in=simulated).count(),
         programming_languages=languages,
+        language_lists=list(map(list, {tuple(listed) for listed, _, _ in kinds})),
         tools=Counter(dict(tools.values_list("value").annotate(n=Count("*")))),
         metadata={name: values for name in metadata_names(project) if (values := commonest_values(project, name))},
         brought_again=Counter({str(pk): count for pk, count in again.values_list("source").annotate(n=Count("*"))}),

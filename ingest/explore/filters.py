@@ -81,15 +81,20 @@ def _is_set(value: object) -> bool:
 
 
 def filtered_conversations(
-    project: Project, filters: Filters, *, window: Window | None = None, is_language_rare: bool = False
+    project: Project, filters: Filters, *, window: Window | None = None, language_lists: Sequence[list[str]] = ()
 ) -> QuerySet[Conversation]:
-    """With a `window`, some of the search's matches may be left out. `is_language_rare` only picks the faster query."""
+    """With a `window`, some of the search's matches may be left out.
+
+    `language_lists` are the sessions' lists that hold a rare programming language, by which the index finds them.
+    """
     found = _by_conversation(project, filters, window).filter(_turn_range(filters))
     if not filters.programming_language:
         return found
     sessions = Session.objects.filter(_uses(filters.programming_language), is_current=True)
-    if is_language_rare:
-        return found.filter(pk__in=sessions.filter(project=project).values("conversation_id"))
+    if language_lists:
+        current = Session.objects.filter(project=project, is_current=True).values("conversation_id")
+        first, *others = (current.filter(programming_languages=listed) for listed in language_lists)
+        return found.filter(pk__in=first.union(*others, all=True))
     return found.filter(Exists(sessions.filter(conversation=OuterRef("pk"))))
 
 

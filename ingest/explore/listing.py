@@ -21,6 +21,7 @@ PAGE_SIZE = 30
 COUNT_UP_TO = 1000
 _CONTEXT = 90
 _WIDER = 20
+_MAX_LISTS = 200
 
 
 @dataclass
@@ -37,7 +38,11 @@ class Listed:
 def matches(project: Project, census: Census, filters: Filters, window: Window) -> QuerySet[Conversation]:
     """The conversations that pass, or at least as many of them as the window asks for."""
     is_rare = census.programming_languages[filters.programming_language] * 100 < census.conversations
-    within = partial(filtered_conversations, project, filters, is_language_rare=is_rare)
+    wanted = filters.programming_language.casefold()
+    lists = [listed for listed in census.language_lists if is_rare and wanted in map(str.casefold, listed)]
+    if wanted and is_rare and not lists:
+        return Conversation.objects.none()
+    within = partial(filtered_conversations, project, filters, language_lists=lists if len(lists) <= _MAX_LISTS else ())
     if not filters.query or filters == Filters(query=filters.query):
         return within(window=window)
     # Other filters thin the search's matches out, so a wider window is tried before all of them.

@@ -3,9 +3,20 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from django.dispatch import receiver
+
+from ingest.explore import census
 from ingest.models import Conversation, Split
 from ingest.sessions.batches import Loaded, in_batches
-from ingest.sessions.queries import LOCAL_JOB, MODEL_JOB, awaiting_model, awaiting_split, redone_methods, session_turns
+from ingest.sessions.queries import (
+    LOCAL_JOB,
+    MODEL_JOB,
+    awaiting_model,
+    awaiting_split,
+    redone_methods,
+    session_turns,
+    split_counts,
+)
 from ingest.sessions.store import NewSplit, store_splits
 from smellsort import disentangle
 from smellsort.chat import Turn
@@ -13,7 +24,8 @@ from smellsort.languages import human_language
 from smellsort.llm import CallError, map_concurrently
 from smellsort.llm.batch import PENDING
 from workspace.endpoints.clients import JobModels
-from workspace.jobs.run import JobRun, gaps, job_kind
+from workspace.jobs.run import JobRun, gaps, job_ended, job_kind
+from workspace.models import Job
 
 PART_JOB = "ingest.split_part"
 PART_SIZE = 2000
@@ -30,7 +42,7 @@ def run_split(run: JobRun) -> dict[str, Any]:
         parts = [{"first": span[0], "last": span[-1], "size": len(span)} for span in spans]
         with run.batch():
             run.checkpoint["parts"] = parts
-    results = run.fan_out(PART_JOB, [run.params | part for part in run.checkpoint["parts"]])
+    results = run.fan_out(PART_JOB, [run.params | part for part in run.checkpoint["parts"]], is_heavy=True)
     return {"split": sum(result["split"] for result in results), "failed": 0, "skipped": []}
 
 
@@ -119,3 +131,13 @@ def _missing_languages(batch: list[Loaded]) -> dict[str, list[int]]:
         if not conversation.language:
             ids[human_language(turns)].append(conversation.pk)
     return ids
+
+
+@receiver(job_ended)
+def count_ahead(job: Job, **_: object) -> None:
+    """Takes a large project's counts now, so that the next page need not."""
+    if (
+        census.changes_chats(job.kind)
+        and job.project.conversations.all()[census.KEEP_FROM_CONVERSATIONS - 1 :].exists()
+    ):
+        split_counts(job.project)

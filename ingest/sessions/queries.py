@@ -88,7 +88,7 @@ def split_counts(project: Project) -> SplitCounts:
         waiting=kept_count(census, "unsplit", awaiting_split(project)),
         sessions=census.sessions,
         multi_turn=census.multi_turn_sessions,
-        unsure=unsure_count(project),
+        unsure=kept_count(census, "unsure", review_queue(project).filter(confidence__lt=UNSURE_BELOW)),
         reviewed=_splits(project, needs_review=False).count(),
     )
 

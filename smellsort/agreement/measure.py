@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,7 +13,7 @@ from smellsort.agreement.cohen import MOST_PAIRS, PairKappa, cohen_kappas
 from smellsort.agreement.confusion import confusions
 from smellsort.agreement.distances import Distance, Scale
 from smellsort.agreement.panel import Panel
-from smellsort.agreement.ratings import Ratings
+from smellsort.agreement.ratings import Ints, Ratings
 from smellsort.agreement.report import Agreement, LabelAgreement, Overall, Pair
 from smellsort.agreement.tally import Resampling
 from smellsort.errors import InputError
@@ -51,9 +52,9 @@ def measure(
     shared = ratings.layout.panel > 1
     report = Agreement(
         items=len(ratings.items),
-        items_compared=len(np.unique(ratings.layout.item[shared])),
-        clusters=len(np.unique(ratings.layout.cluster[shared])),
-        ratings=len(ratings.rows),
+        items_compared=_distinct(ratings.layout.item[shared]),
+        clusters=_distinct(ratings.layout.cluster[shared]),
+        ratings=len(ratings.layout.item),
         annotators=tuple(ratings.raters),
         multi_label=ratings.is_multi_label,
         distance=_name(distance),
@@ -62,7 +63,7 @@ def measure(
         seed=seed,
         overall=overall,
         pairs=pairs,
-        labels={label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed) for label in chosen},
+        labels=measure_labels(ratings, chosen, unit=unit, resamples=resamples, seed=seed),
         confusions=tuple(confusions(ratings)),
     )
     commonest_share = np.bincount(ratings.comparable[1]).max(initial=0) / max(report.ratings, 1)
@@ -70,6 +71,15 @@ def measure(
     if labels is None and len(chosen) < len(ratings.labels):
         warnings.append(f"Of {len(ratings.labels):,} labels, only the {MOST_LABELS} commonest are scored one by one.")
     return replace(report, warnings=tuple(warnings))
+
+
+def measure_labels(
+    ratings: Ratings, labels: Sequence[str], *, unit: str = "item", resamples: int = RESAMPLES, seed: int = SEED
+) -> dict[str, LabelAgreement]:
+    """Two at a time, since NumPy lets other threads run while it works."""
+    with ThreadPoolExecutor(2) as pool:
+        rows = pool.map(lambda label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed), labels)
+        return dict(zip(labels, rows, strict=True))
 
 
 def measure_label(
@@ -86,7 +96,7 @@ def measure_label(
         items=int(shared.sum()),
         agreed=int((shared & (votes == raters)).sum()),
         disputed=int(((votes > 0) & (votes < raters)).sum()),
-        positive_clusters=len(np.unique(layout.cluster[(given == 1) & (layout.panel > 1)])),
+        positive_clusters=_distinct(layout.cluster[(given == 1) & (layout.panel > 1)]),
         prevalence=float(np.mean(votes[rated] / raters[rated])) if rated.any() else None,
         observed=panel.observed.value,
         positive_agreement=panel.positive_agreement,
@@ -137,6 +147,10 @@ def _commonest_labels(ratings: Ratings) -> list[str]:
         return ratings.labels
     uses = Counter(label for row in ratings.rows for label in row.labels)
     return sorted(ratings.labels, key=lambda label: -uses[label])[:MOST_LABELS]
+
+
+def _distinct(numbers: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(numbers)))
 
 
 def _name(distance: Distance) -> str:

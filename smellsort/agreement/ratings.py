@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -17,6 +17,8 @@ from smellsort.errors import InputError
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+# The labels given, and those covered.
+Answer = tuple[frozenset[str], frozenset[str] | None]
 
 
 class Rating(NamedTuple):
@@ -81,14 +83,42 @@ class Ratings:
         self.items, item = _numbered([row.item for row in rows])
         rater = _numbered([row.rater for row in rows], self.raters)[1]
         order = np.lexsort((rater, item))
-        self.rows: list[Rating] = [rows[position] for position in order.tolist()]
+        self.rows = [rows[position] for position in order.tolist()]
         self.is_clustered = any(row.cluster is not None for row in rows)
         cluster = self._clusters()[item] if self.is_clustered else item
         self.layout = Layout(item[order], rater[order], cluster[order])
-        self._answers, self._answer_of = _numbered(map(attrgetter("labels", "covered"), self.rows))
-        self.labels: list[str] = sorted({label for labels, _ in self._answers for label in labels}, key=natural_key)
-        self.is_multi_label = any(len(labels) > 1 for labels, _ in self._answers)
+        self._take_answers(*_numbered(map(attrgetter("labels", "covered"), self.rows)))
         self._refuse_repeats()
+
+    @classmethod
+    def of_columns(cls, layout: Layout, raters: Sequence[str], answers: Sequence[Answer], answer: Ints) -> Ratings:
+        """For many ratings, with no object for each. Items and clusters are whole numbers, an item's ratings are
+        neighbours, and `layout.rater` and `answer` index `raters` and `answers`."""
+        ratings = cls.__new__(cls)
+        ratings.raters = sorted({raters[at] for at in np.flatnonzero(np.bincount(layout.rater)).tolist()})
+        rater = _numbered(raters, ratings.raters)[1][layout.rater]
+        opens = np.diff(layout.item, prepend=-1) != 0
+        item = np.cumsum(opens) - 1
+        order = np.argsort(item * len(raters) + rater, kind="stable")
+        ratings.items, ratings.is_clustered = layout.item[opens].tolist(), bool(len(item))
+        ratings.layout = Layout(item, rater[order], np.unique(layout.cluster, return_inverse=True)[1])
+        used = np.flatnonzero(np.bincount(answer))
+        distinct, place = _numbered(answers[at] for at in used.tolist())
+        ratings._take_answers(distinct, place[np.searchsorted(used, answer[order])])
+        return ratings
+
+    def _take_answers(self, answers: list[Answer], answer_of: Ints) -> None:
+        self._answers, self._answer_of = answers, answer_of
+        self.labels: list[str] = sorted({label for labels, _ in answers for label in labels}, key=natural_key)
+        self.is_multi_label = any(len(labels) > 1 for labels, _ in answers)
+
+    @cached_property
+    def rows(self) -> list[Rating]:
+        columns = (self.layout.item, self.layout.rater, self.layout.cluster, self._answer_of)
+        return [
+            Rating(self.items[item], self.raters[rater], self._answers[at][0], cluster, self._answers[at][1])
+            for item, rater, cluster, at in zip(*(column.tolist() for column in columns), strict=True)
+        ]
 
     def decisions(self, label: str) -> tuple[Layout, Ints]:
         """The ratings that cover `label`, with 1 where it was given and 0 where it was not."""
@@ -101,14 +131,23 @@ class Ratings:
     def comparable(self) -> tuple[list[frozenset[str]], Ints]:
         """The distinct label sets and each rating's place among them, leaving out of an item's sets any label that
         one of its raters did not cover."""
-        sets = [row.labels for row in self.rows]
+        sets, answer = [labels for labels, _ in self._answers], self._answer_of
         if len({covered for _, covered in self._answers}) > 1:
-            common: dict[Hashable, frozenset[str]] = {}
-            for row in self.rows:
-                if row.covered is not None:
-                    common[row.item] = common.get(row.item, row.covered) & row.covered
-            sets = [row.labels & common.get(row.item, row.labels) for row in self.rows]
-        return _numbered(sets, sorted(set(sets), key=sorted))
+            gives, covers = self._matrices()
+            starts = np.flatnonzero(np.diff(self.layout.item, prepend=-1))
+            kept = gives[answer] & np.logical_and.reduceat(covers[answer], starts)[self.layout.item]
+            changed = np.flatnonzero((kept != gives[answer]).any(axis=1))
+            answer = answer.copy()
+            answer[changed] = len(sets) + np.arange(len(changed))
+            sets += [frozenset(compress(self.labels, row)) for row in kept[changed].tolist()]
+        distinct = sorted({sets[at] for at in np.flatnonzero(np.bincount(answer)).tolist()}, key=sorted)
+        return distinct, _numbered(sets, distinct)[1][answer]
+
+    def _matrices(self) -> tuple[Flags, Flags]:
+        """A row an answer and a column a label: whether it gives the label, and whether it covers it."""
+        gives = [[label in labels for label in self.labels] for labels, _ in self._answers]
+        covers = [[covered is None or label in covered for label in self.labels] for _, covered in self._answers]
+        return np.array(gives, dtype=bool), np.array(covers, dtype=bool)
 
     def _clusters(self) -> Ints:
         """Each item's cluster. An item with none is its own."""

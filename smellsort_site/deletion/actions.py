@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from django.core.cache import cache
 from django.core.files.storage import default_storage
 from django.db import models, transaction
 from django.db.models import QuerySet
@@ -46,6 +47,7 @@ def delete_project(*, actor: Member, name: str) -> None:
     for file in ReleaseArchive.objects.filter(release__project=project).values_list("file", flat=True):
         transaction.on_commit(partial(default_storage.delete, file))
     index_of(project).drop()
+    transaction.on_commit(cache.clear)
     # Django's own deletion would load every turn. The database checks the foreign keys at the commit.
     for rows in _rows(Project.objects.filter(pk=project.pk)):
         rows._raw_delete(rows.db)

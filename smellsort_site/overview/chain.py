@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from annotator.adjudication.queue import queue
+from annotator.adjudication.queue import Queue
 from annotator.labels.blindness import readable_rounds
 from annotator.labels.queries import visible_verdicts
 from annotator.models import Assignment, Round
@@ -152,5 +152,5 @@ def _adjudicated(member: Member) -> Standing:
     # A team that has released a round chose to leave its remaining disputes unresolved.
     released = releases(member.project).values("rounds")
     unreleased = in_sight.filter(pk__in=verdicts.values("item__round")).exclude(pk__in=released)
-    disputes_wait = any(next(queue(round, member), None) for round in unreleased)
+    disputes_wait = any(Queue(round, member).turns() for round in unreleased)
     return Standing(counted(count, "verdict"), is_done=not disputes_wait)

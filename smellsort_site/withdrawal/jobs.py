@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.cache import cache
 from django.db import connection
 
 from annotator.models import TurnNote
@@ -44,6 +45,7 @@ def run_withdrawal(run: JobRun) -> dict[str, Any]:
             releases = erase_from_releases(source=source)
             source.skips.update(reason="Erased with its source.")
             discard_uploads(source)
+    cache.clear()
     return {"releases": releases, "elsewhere": run.checkpoint["elsewhere"]}
 
 

@@ -32,6 +32,7 @@ def routes(team):
     version.save()
     turn = project.conversations.get(key="chat-0").turns.first()
     mistake = [version.mistakes.create(turn=turn, code=code, kind="miss", is_headline=True).pk]
+    project.decks.create(name="for looks").iterations.create(number=1)
     look = [ask_to_look(actor=team.expert, description="It apologises.", size=1).pk]
     return [
         Route("tuning", read),

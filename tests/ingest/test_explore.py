@@ -121,12 +121,12 @@ def test_the_funnel_adds_up(team):
     assert [line["id"] for line in smellsort("dump", "sessions", "--project", "study").lines] == ["long:1-2", "short:1"]
 
 
-def test_a_kept_census_ends_with_the_next_job(team, source, monkeypatch):
+def test_a_kept_census_ends_when_the_chats_change(team, source, monkeypatch, django_assert_max_num_queries):
     monkeypatch.setattr(census, "KEEP_FROM_CONVERSATIONS", 1)
     assert census.census_of(team.project).conversations == 5
+    with django_assert_max_num_queries(3):
+        assert census.census_of(team.project).conversations == 5
     make_source(team.project, [chat("more", "a", "b")])
-    assert census.census_of(team.project).conversations == 5
-    run_unclaimed_jobs()
     assert census.census_of(team.project).conversations == 6
 
 

@@ -57,7 +57,7 @@ def test_the_chat_has_a_token_limit_and_every_other_answer_a_schema_that_ends(tm
     simulate(write_tasks(tmp_path, own_task()), "--model", "weak", "--track", track, "--ince", "--reply-tokens", "99")
     structured = [each for each in endpoint.requests if each.schema]
     assert {each.body["max_tokens"] for each in endpoint.requests if not each.schema} == {99}
-    assert {"Extraction", "AuditWithExtraction", "Review"} < {each.schema for each in structured}
+    assert {"AuditWithExtraction", "Review"} < {each.schema for each in structured}
     for request in structured:
         assert "max_tokens" not in request.body
         assert not list(open_ended(request.body["response_format"]))
@@ -70,6 +70,7 @@ def test_interactive_reports_by_level_and_domain_with_the_experience(tmp_path, e
     assert (list(run["by_level"]), list(run["by_domain"])) == (["novice", "expert"], ["algorithmic"])
     assert {name: each["value"] for name, each in run["experience"]["novice"].items()} == {
         "turns": 2,
+        "first_passing_turn": 2,
         "drawn_out": 0,
         "needless_questions": 0,
         "rating": 4,

@@ -31,7 +31,7 @@ def test_killing_the_job_process_and_then_the_server(laptop):
 
     with study.at_work():
         with in_mid_import(study, "first"):
-            os.kill(server.children()[0], signal.SIGKILL)
+            os.kill(server.children("jobs.process.work")[0], signal.SIGKILL)
         with in_mid_import(study, "second"):
             server.kill()
             assert study.stored("second") < LARGE

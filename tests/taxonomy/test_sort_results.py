@@ -30,7 +30,7 @@ def test_a_models_sort_stays_out_of_the_peoples_figure(team):
     iteration = sorted_iteration(team)
     before = results(team, iteration)
     hand_in(iteration, rater_named(project=team.project, name="a model", kind=Member.Kind.MODEL), SECOND)
-    assert results(team, iteration) == before
+    assert results(team, iteration) | {"models_against_people": []} == before
 
 
 def test_a_closed_sort_also_gets_kappa_on_its_codes(team):

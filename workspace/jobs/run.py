@@ -6,13 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
+from django.dispatch import Signal
 
 from smellsort.errors import SmellsortError
 from smellsort.plurals import counted
 from workspace.jobs import leases
 from workspace.jobs.broker import announce
+from workspace.jobs.helpers import helping
 from workspace.models import Job
 from workspace.outages import describe_outage
 
@@ -24,6 +28,8 @@ SQLITE_GAP_SECONDS = 0.025
 PROGRESS_GAP_SECONDS = 0.5
 
 Listener = Callable[[Job], None]
+# Sent with `job` when a job that is no part of another is done.
+job_ended = Signal()
 
 
 class JobCancelledError(Exception):
@@ -67,23 +73,28 @@ class JobRun:
             self._save(**progress)
             self._last_write = time.monotonic()
 
-    def fan_out(self, kind: str, parts: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    def fan_out(self, kind: str, parts: Sequence[dict[str, Any]], *, is_heavy: bool = False) -> list[dict[str, Any]]:
         """Runs a job of `kind` for each set of parameters, and returns their results in order.
 
-        Idle workers take parts, and so does this one, so that a single worker is enough.
+        Idle workers take parts, and so does this one, so that a single worker is enough. Where there are no
+        workers to share it with, work that `is_heavy` on the processor gets a process for each further core.
         """
         self._create_parts(kind, parts)
         mine = self.job.parts.filter(kind=kind).order_by("part")
-        while waiting := mine.exclude(state=Job.State.DONE).count():
-            self._save(done=len(parts) - waiting, total=len(parts), attempts=1)
-            if stopped := mine.filter(state__in=(Job.State.FAILED, Job.State.CANCELLED)).first():
+        has_workers = settings.BROKER_URL and not self.job.in_foreground
+        with helping(list(mine.values_list("pk", flat=True)) if is_heavy and not has_workers else []):
+            self._work_through(mine, len(parts))
+        return list(mine.values_list("result", flat=True))
+
+    def _work_through(self, parts: QuerySet[Job], total: int) -> None:
+        while waiting := parts.exclude(state=Job.State.DONE).count():
+            self._save(done=total - waiting, total=total, attempts=1)
+            if stopped := parts.filter(state__in=(Job.State.FAILED, Job.State.CANCELLED)).first():
                 raise SmellsortError(stopped.error or "A part of the job was cancelled.")
-            free = leases.claimable().filter(parent=self.job, kind=kind).order_by("part").first()
-            if free:
+            if free := (leases.claimable() & parts).order_by("part").first():
                 run_job(free.pk, self._listener)
             else:
                 time.sleep(0.2)
-        return list(mine.values_list("result", flat=True))
 
     def _create_parts(self, kind: str, parts: Sequence[dict[str, Any]]) -> None:
         job = self.job
@@ -160,6 +171,8 @@ def run_job(job_id: int, listener: Listener | None = None) -> None:
             _finish(job, Job.State.FAILED, result=result, error=result["warning"])
         else:
             _finish(job, Job.State.DONE, result=result)
+            if job.parent_id is None:
+                job_ended.send_robust(Job, job=job)
     finally:
         _running.pop(job.pk, None)
 

@@ -1,8 +1,14 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+from django.conf import settings
+
+from ingest.explore import indexing
 from ingest.sessions import actions
+from ingest.sessions.jobs import PART_SIZE
 from ingest.sessions.queries import split_counts
 from smellsort.llm import resolve_model
 from smellsort.plurals import counted
@@ -11,7 +17,9 @@ from workspace.endpoints.batches import add_batch_options, batch_files, requests
 from workspace.endpoints.forms import add_cap_options, cap_from
 from workspace.endpoints.plans import configured_endpoints
 from workspace.jobs.foreground import run_in_foreground
-from workspace.models import Project
+from workspace.jobs.helpers import MIN_PARTS, RUN_JOBS
+from workspace.models import Job, Project
+from workspace.processes import start
 from workspace.projects.queries import project_named
 
 DEFAULT_MODEL = "gpt-4o-mini"
@@ -46,7 +54,8 @@ class Command(SmellsortCommand):
                 resolve_model(model, configured_endpoints())
             scope = {"again": options["again"], "whole": options["method"] == "whole"}
             job = actions.start_split(project=project, actor=None, in_foreground=True, **scope)
-            result = run_in_foreground(job)
+            with _indexing_meanwhile(project):
+                result = run_in_foreground(job)
             if uses_model:
                 result = self._split_with_model(project, model, options)
             if options["batch_out"]:
@@ -69,3 +78,15 @@ class Command(SmellsortCommand):
         self.warn(str(plan))
         job = actions.start_model_split(actor=None, plan=plan, cap=cap_from(options), in_foreground=True, **scope)
         return run_in_foreground(job)
+
+
+@contextmanager
+def _indexing_meanwhile(project: Project) -> Iterator[None]:
+    """With no server running, a large import's search index still waits to be built. Another core does that now."""
+    waiting = project.jobs.filter(kind=indexing.KIND, state=Job.State.QUEUED).first()
+    if waiting is None or settings.PROCESSES < 2 or project.conversations.count() < MIN_PARTS * PART_SIZE:
+        yield
+        return
+    with start(RUN_JOBS, waiting.pk) as indexer:
+        yield
+        indexer.wait()

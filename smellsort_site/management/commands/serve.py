@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from smellsort_site.server import create_server
+from smellsort_site.server import create_server, further_processes
 from workspace.command import SmellsortCommand, usage_error
 from workspace.jobs.process import job_process
 from workspace.people.links import issue_first_owner_link
@@ -35,7 +35,7 @@ class Command(SmellsortCommand):
         owner_link = issue_first_owner_link()
         connection.close()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        with nullcontext() if settings.BROKER_URL else job_process():
+        with nullcontext() if settings.BROKER_URL else job_process(), further_processes(server):
             self.stdout.write(f"Smellsort is at {url}/ and keeps its data in {settings.HOME}. Ctrl+C stops it.")
             if owner_link:
                 self.stdout.write(f"Open this one-time link to become the first owner:\n\n  {url}{owner_link}\n\n")
