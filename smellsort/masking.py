@@ -46,7 +46,15 @@ _NAME = (
     r"(?=[alpstп密])(?:(?P<password>pass(?:word|wd|phrase)|(?<![a-z])(?:pwd|pass)|пароль|密码)"
     r"|secret|token|(?:api|access|secret|private|account|auth|app|license)[_ -]?(?:key|hash))"
 )
-_NAME_PARTS = ("pass", "pwd", "пароль", "密码", "secret", "token", "key", "hash")
+# A pattern that starts with a fixed word is found many times faster, so these rule most texts out.
+_ASSIGNMENT_HINTS = tuple(
+    re.compile(word + r"(?:word|wd|phrase)?[\"'\]]{0,2}+[ \t]{0,20}+(?:[:=：]|is)")
+    for word in ("pass", "pwd", "пароль", "密码", "secret", "token", "key", "hash")
+)
+_DOMAIN_HINT = re.compile(r"@[A-Za-z0-9-]{1,63}+\.")
+# The characters of vendors' tokens become `a`, and the shortest token has fifteen.
+_TOKEN_SHAPE = bytes(97 if chr(code).isalnum() or chr(code) in "_.-" else 32 for code in range(256))
+_SHORTEST_TOKEN = b"a" * 15
 _ASSIGNMENT = re.compile(
     _NAME + r"[\"'\]]{0,2}+(?:: ?str)?[ \t]{0,20}+(?::=|=>|[:=：]|(?<= )is:? )[ \t]{0,20}+"
     r"(?:(?P<quote>[\"'`])(?P<quoted>[^\"'`\n]{4,500}+)(?P=quote)(?!\w)"
@@ -100,7 +108,7 @@ def mask_home_folders(text: str) -> str:
 def find_secrets(text: str) -> list[Secret]:
     """What `mask` hides, in order and without overlaps."""
     merged: list[Secret] = []
-    for secret in sorted([*_credentials(text), *_assigned(text), *_addresses(text)]):
+    for secret in sorted([*_vendor_tokens(text), *_credentials(text), *_assigned(text), *_addresses(text)]):
         if merged and secret.start < merged[-1].end:
             merged[-1] = Secret(merged[-1].start, max(merged[-1].end, secret.end), merged[-1].kind)
         else:
@@ -108,8 +116,17 @@ def find_secrets(text: str) -> list[Secret]:
     return merged
 
 
+def _vendor_tokens(text: str) -> Iterator[Secret]:
+    """The pattern is slow, so it reads only the words that are long enough."""
+    shape, end = text.encode("ascii", "replace").translate(_TOKEN_SHAPE) + b" ", 0
+    while (start := shape.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = shape.index(b" ", start)
+        yield from (Secret(*match.span("secret"), "credential") for match in _VENDOR_TOKEN.finditer(text, start, end))
+
+
 def _credentials(text: str) -> Iterator[Secret]:
-    for pattern in (_VENDOR_TOKEN, _TELEGRAM_TOKEN, _WEBHOOK, _PRIVATE_KEY, _URL_PASSWORD, _AUTHORIZATION):
+    headers = [_AUTHORIZATION] if "Bearer" in text or "uthorization" in text else []
+    for pattern in (_TELEGRAM_TOKEN, _WEBHOOK, _PRIVATE_KEY, _URL_PASSWORD, *headers):
         for match in pattern.finditer(text):
             value = match["secret"]
             is_placeholder = pattern in (_URL_PASSWORD, _AUTHORIZATION) and _PLACEHOLDER.search(value)
@@ -119,7 +136,7 @@ def _credentials(text: str) -> Iterator[Secret]:
 
 def _assigned(text: str) -> Iterator[Secret]:
     lowered = text.lower()
-    if not any(part in lowered for part in _NAME_PARTS):
+    if not any(hint.search(lowered) for hint in _ASSIGNMENT_HINTS):
         return
     for match in _ASSIGNMENT.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
@@ -138,7 +155,7 @@ def _is_literal_secret(value: str, *, is_quoted: bool, is_password: bool) -> boo
 
 
 def _addresses(text: str) -> Iterator[Secret]:
-    if "@" not in text:
+    if not _DOMAIN_HINT.search(text):
         return
     for match in _EMAIL.finditer(text):
         if match["ending"].lower() not in _FILE_ENDINGS and not match["secret"].startswith(("git@", "+@", "-@")):

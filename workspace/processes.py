@@ -7,8 +7,9 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 logger = logging.getLogger(__name__)
 
@@ -16,10 +17,12 @@ logger = logging.getLogger(__name__)
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from workspace.processes import _main; _main(*sys.argv[2:])"
 
 
-def start(function: str, *arguments: object, sockets: Sequence[int] = ()) -> subprocess.Popen[bytes]:
+def start(
+    function: str, *arguments: object, sockets: Sequence[int] = (), output: IO[bytes] | None = None
+) -> subprocess.Popen[bytes]:
     """Runs the function with that dotted name on the arguments, as text. Leaving the process's block stops it."""
     command = [sys.executable, "-P", "-c", _START, str(Path(__file__).resolve().parents[1]), function]
-    return subprocess.Popen([*command, *map(str, arguments)], stdin=subprocess.PIPE, pass_fds=sockets)
+    return subprocess.Popen([*command, *map(str, arguments)], stdin=subprocess.PIPE, stdout=output, pass_fds=sockets)
 
 
 @contextmanager
@@ -54,9 +57,11 @@ def _main(function: str, *arguments: str) -> None:
     pipe = os.dup(sys.stdin.fileno())
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     threading.Thread(target=_end_with_parent, args=[pipe], daemon=True).start()
-    with suppress(KeyboardInterrupt):
+    try:
         django.setup()
         import_string(function)(*arguments)
+    except KeyboardInterrupt:
+        os._exit(128 + signal.SIGINT)
     os._exit(0)
 
 

@@ -1,8 +1,8 @@
 """What a round's ratings and verdicts say about each turn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.db.models import TextChoices
 
@@ -52,13 +52,12 @@ class TurnState:
 
     def votes(self, key: str) -> tuple[int, int]:
         """How many raters gave the code, and how many judged it."""
-        given = [key in answer.labels for answer in self.answers if key in answer.covered]
-        return sum(given), len(given)
+        return _votes(key, [(answer.labels, answer.covered) for answer in self.answers])
 
     @cached_property
-    def rated(self) -> dict[str, State]:
+    def rated(self) -> Mapping[str, State]:
         """Each code's state on the raters' word alone."""
-        return {key: _unanimous(*self.votes(key)) for key in self.code_keys}
+        return _rated(tuple(self.code_keys), tuple((answer.labels, answer.covered) for answer in self.answers))
 
     @cached_property
     def disputed(self) -> list[str]:
@@ -112,6 +111,17 @@ class TurnState:
         """The marks behind the codes that are present."""
         present = self.labels
         return [(answer.rater, mark) for answer in self.answers for mark in answer.marks if mark.code_key in present]
+
+
+def _votes(key: str, answers: Sequence[tuple[frozenset[str], frozenset[str]]]) -> tuple[int, int]:
+    given = [key in labels for labels, covered in answers if key in covered]
+    return sum(given), len(given)
+
+
+@lru_cache(maxsize=4096)
+def _rated(keys: tuple[str, ...], answers: tuple[tuple[frozenset[str], frozenset[str]], ...]) -> Mapping[str, State]:
+    """Most turns are answered alike."""
+    return {key: _unanimous(*_votes(key, answers)) for key in keys}
 
 
 def _unanimous(given: int, judged: int) -> State:

@@ -3,6 +3,7 @@
 Most turns are answered alike. Each different case is one `TurnState`, so the rules of settlement stay in one place.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -206,15 +207,16 @@ def _said(
 ) -> tuple[list[tuple[frozenset[str], frozenset[str], bool]], Ints]:
     """The different labels, coverings and doubts, and which of them each rating has. The first is a clean turn."""
     usual = asked_on_turn(round)([])[0]
-    unusual = ratings.filter(Q(in_doubt=True) | ~Q(covered_keys=list(usual)))
-    remarks = {row[0]: row[1:] for row in unusual.values_list("pk", Cast("covered_keys", TextField()), "in_doubt")}
+    # Compared as text, which spares the database from parsing each.
+    plain, as_text = (json.dumps(usual), False), ratings.annotate(covered=Cast("covered_keys", TextField()))
+    unusual = as_text.filter(Q(in_doubt=True) | ~Q(covered=plain[0]))
+    remarks = {row[0]: row[1:] for row in unusual.values_list("pk", "covered", "in_doubt")}
     labels = defaultdict(list)
     for pk, key in (
         Mark.objects.filter(rating__in=ratings.values("pk")).exclude(code_key="").values_list("rating", "code_key")
     ):
         labels[pk].append(key)
     places = np.flatnonzero(np.isin(pks, [*remarks, *labels]))
-    plain = (orjson.dumps(usual).decode(), False)
     numbers: dict[Any, int] = {(frozenset(), plain): 0}
     saying = np.zeros(len(pks), dtype=np.int64)
     keys = ((frozenset(labels.get(pk, ())), remarks.get(pk, plain)) for pk in pks[places].tolist())

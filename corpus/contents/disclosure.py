@@ -1,7 +1,7 @@
 """What an edition shows of a release. Every text passes through here on its way into a file."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -106,8 +106,8 @@ class Disclosure:
     def book(self) -> Codebook:
         return self.codebooks[self.manifest["taxonomy_version"]]
 
-    def conversations(self) -> Iterator[Shown]:
-        for record, split, conversation in released_conversations(self.release):
+    def conversations(self, positions: Sequence[int]) -> Iterator[Shown]:
+        for record, split, conversation in released_conversations(self.release, positions):
             numbers = {number for session in record["sessions"] for number in session["turns"]}
             turns = conversation.session(numbers).turns
             stored = {turn.number: turn for turn in turns}

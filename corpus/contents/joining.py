@@ -49,7 +49,8 @@ def join_turn(readings: Sequence[Reading], rule: str, questions: Sequence[Questi
     # Each code may have been decided by another round.
     checked = with_one_answer({key: state for key, (state, _) in decisions.items()}, questions)
     decisions = {key: (checked[key], decider) for key, (_, decider) in decisions.items()}
-    deciders = [reading for reading in ranked if any(decider is reading for _, decider in decisions.values())]
+    decided = {decider for _, decider in decisions.values()}
+    deciders = [reading for reading in ranked if reading in decided]
     if not deciders:
         return None
     kinds = {reading.turn.answers[0].rater.kind for reading in deciders}
@@ -95,6 +96,8 @@ def rating_records(reading: Reading) -> list[RatingRecord]:
 
 
 def _decide(ranked: Sequence[Reading], key: str, rule: str) -> tuple[State, Reading | None]:
+    if len(ranked) == 1:
+        return (state := ranked[0].states[key]), None if state is State.NOT_ASSESSED else ranked[0]
     voices = [reading for reading in ranked if reading.states[key] is not State.NOT_ASSESSED]
     voices = [voice for voice in voices if voice.by_people == voices[0].by_people]
     # A label that needed another look has had it, once a round on a newer version has assessed the code.

@@ -6,9 +6,12 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
 from typing import IO, Any
+
+from django.conf import settings
 
 from corpus.contents.disclosure import Disclosure
 from corpus.files.card import dataset_card
@@ -32,10 +35,11 @@ def write_edition(release: Release, edition: Edition, folder: Path, progress: Ca
     tables = write_tables(disclosure, folder, progress)
     for name, content in _documents(disclosure, tables):
         (folder / name).write_bytes(content)
-    (folder / "croissant.json").write_bytes(_json(croissant(disclosure, tables, _hashes(folder))))
-    (folder / CHECKSUMS).write_bytes(
-        "".join(f"{digest}  {name}\n" for name, digest in _hashes(folder).items()).encode()
-    )
+    with ThreadPoolExecutor(settings.PROCESSES) as pool:
+        hashes = dict(zip(names := _names(folder), pool.map(_hash, (folder / name for name in names)), strict=True))
+    (folder / "croissant.json").write_bytes(_json(croissant(disclosure, tables, hashes)))
+    hashes["croissant.json"] = _hash(folder / "croissant.json")
+    (folder / CHECKSUMS).write_bytes("".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes)).encode())
 
 
 def check_destination(folder: Path) -> None:
@@ -104,12 +108,9 @@ def _names(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def _hashes(folder: Path) -> dict[str, str]:
-    hashes = {}
-    for name in _names(folder):
-        with (folder / name).open("rb") as file:
-            hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return hashes
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _earlier_files(folder: Path) -> set[str]:

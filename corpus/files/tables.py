@@ -1,12 +1,17 @@
-"""Writes a release's tables. One pass over the database gives JSON Lines, and the other formats are made from those."""
+"""Writes a release's tables. One pass over the database gives JSON Lines and CSV. The rest is made from those."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import orjson
+from django.conf import settings
 
 from corpus.contents.disclosure import Disclosure
 from corpus.contents.records import as_text
@@ -14,11 +19,14 @@ from corpus.files import columns, fine_tuning
 from corpus.files.columns import Column
 from corpus.files.rows import Row, table_rows
 from corpus.splits.stratify import SPLITS
-from smellsort.tables import write_csv, write_xlsx
+from smellsort.tables import csv_bytes, write_xlsx
+from smellsort.tables.spreadsheets import csv_lines
+from workspace.shares import in_shares
 
 WORKBOOK = "spreadsheets/release.xlsx"
 # A larger workbook takes longer to write than all other files together.
 MOST_WORKBOOK_ROWS = 50_000
+_CONVERSATIONS_AT_ONCE = 10
 _ROW_GROUP_BYTES = 4 << 20
 # JSON allows these raw, but many readers take them for the end of a line.
 _LINE_BREAKS = {separator.encode(): f"\\u{ord(separator):04x}".encode() for separator in "\x85\u2028\u2029"}
@@ -33,20 +41,21 @@ class Table:
     fits_a_sheet: bool = True
     rows: int = 0
 
+    @property
+    def headers(self) -> list[str]:
+        return [column.name for column in self.columns]
+
     def path(self, suffix: str) -> str:
         return f"{'spreadsheets' if suffix == 'csv' else self.folder}/{self.name}.{suffix}"
 
 
 def write_tables(disclosure: Disclosure, folder: Path, progress: Callable[[int], None]) -> list[Table]:
     tables = _tables(disclosure)
-    done = _write_lines(disclosure, folder, {table.name: table for table in tables}, progress)
     sheets = [table for table in tables if table.fits_a_sheet]
-    for table in tables:
-        _write_parquet(table, folder)
-        progress(done)
-    for table in sheets:
-        with (folder / table.path("csv")).open("wb") as file:
-            write_csv(file, *_sheet(table, folder))
+    done = _write_lines(disclosure, folder, tables, progress)
+    with ThreadPoolExecutor(settings.PROCESSES) as pool:
+        for _ in pool.map(partial(_write_parquet, folder=folder), reversed(tables)):
+            progress(done)
     if fit_a_workbook(tables):
         with (folder / WORKBOOK).open("wb") as file:
             write_xlsx(file, {table.name: _sheet(table, folder) for table in sheets})
@@ -75,38 +84,60 @@ def _tables(disclosure: Disclosure) -> list[Table]:
     ]
 
 
-def _write_lines(
-    disclosure: Disclosure, folder: Path, tables: dict[str, Table], progress: Callable[[int], None]
-) -> int:
-    done = 0
+def _write_lines(disclosure: Disclosure, folder: Path, tables: list[Table], progress: Callable[[int], None]) -> int:
+    heads = {table.path("jsonl"): b"" for table in tables} | {_tuning_path(split): b"" for split in SPLITS}
+    heads |= {table.path("csv"): csv_bytes(table.headers, []) for table in tables if table.fits_a_sheet}
+    done, positions = 0, range(disclosure.release.conversations.count())
     with ExitStack() as stack:
-        files = {name: stack.enter_context((folder / table.path("jsonl")).open("wb")) for name, table in tables.items()}
-        tuning = {split: stack.enter_context((folder / f"fine-tuning/{split}.jsonl").open("wb")) for split in SPLITS}
-        for done, shown in enumerate(disclosure.conversations(), start=1):
-            for name, row in table_rows(disclosure, shown):
-                files[name].write(_line({column.name: row[column.name] for column in tables[name].columns}))
-                tables[name].rows += 1
-            if shown.split:
-                tuning[shown.split].writelines(map(_line, fine_tuning.examples(disclosure.book, shown)))
-            progress(done)
+        files = {path: stack.enter_context((folder / path).open("wb")) for path in heads}
+        for path, head in heads.items():
+            files[path].write(head)
+        for count, pieces in in_shares(partial(_pieces, disclosure, tables), positions):
+            for path, lines in pieces.items():
+                files[path].writelines(lines)
+            for table in tables:
+                table.rows += len(pieces[table.path("jsonl")])
+            progress(done := done + count)
     return done
+
+
+def _pieces(
+    disclosure: Disclosure, tables: list[Table], positions: Sequence[int]
+) -> Iterator[tuple[int, dict[str, list[bytes]]]]:
+    """For a few conversations at a time, their number and what they add to each file."""
+    conversations = disclosure.conversations(positions)
+    while batch := list(islice(conversations, _CONVERSATIONS_AT_ONCE)):
+        pieces: dict[str, list[bytes]] = defaultdict(list)
+        rows = defaultdict(list)
+        for shown in batch:
+            for name, row in table_rows(disclosure, shown):
+                rows[name].append(row)
+            if shown.split:
+                pieces[_tuning_path(shown.split)] += map(_line, fine_tuning.examples(disclosure.book, shown))
+        for table in tables:
+            names, own = table.headers, rows[table.name]
+            pieces[table.path("jsonl")] = [_line({name: row[name] for name in names}) for row in own]
+            if table.fits_a_sheet:
+                pieces[table.path("csv")] = [csv_lines(_cells(table, own))]
+        yield len(batch), pieces
+
+
+def _tuning_path(split: str) -> str:
+    return f"fine-tuning/{split}.jsonl"
 
 
 def _line(row: Row) -> bytes:
     line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
     for raw, escaped in _LINE_BREAKS.items():
-        line = line.replace(raw, escaped)
+        # Looking for one byte is many times faster than looking for several.
+        if raw[-1] in line:
+            line = line.replace(raw, escaped)
     return line
-
-
-def _batches(path: Path) -> Iterator[list[Row]]:
-    with path.open("rb") as file:
-        while lines := file.readlines(_ROW_GROUP_BYTES):
-            yield [orjson.loads(line) for line in lines]
 
 
 def _write_parquet(table: Table, folder: Path) -> None:
     import pyarrow as pa
+    import pyarrow.json as pj
     import pyarrow.parquet as pq
 
     plain = {"text": pa.string(), "integer": pa.int64(), "number": pa.float64(), "boolean": pa.bool_()}
@@ -116,14 +147,23 @@ def _write_parquet(table: Table, folder: Path) -> None:
         return [(c.name, kinds[c.kind] if isinstance(c.kind, str) else pa.list_(pa.struct(fields(c.kind)))) for c in of]
 
     schema = pa.schema(fields(table.columns))
-    with (folder / table.path("parquet")).open("wb") as file, pq.ParquetWriter(file, schema) as writer:
-        for rows in _batches(folder / table.path("jsonl")):
-            writer.write_table(pa.Table.from_pylist(rows, schema))
+    source, target = folder / table.path("jsonl"), folder / table.path("parquet")
+    with source.open("rb") as lines, target.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
+        while group := lines.read(_ROW_GROUP_BYTES) + lines.readline():
+            whole = pj.ReadOptions(use_threads=False, block_size=len(group))
+            writer.write_table(pj.read_json(pa.BufferReader(group), whole, pj.ParseOptions(explicit_schema=schema)))
 
 
 def _sheet(table: Table, folder: Path) -> tuple[list[str], Iterator[list[object]]]:
-    rows = (row for batch in _batches(folder / table.path("jsonl")) for row in batch)
-    return [column.name for column in table.columns], ([_cell(c, row[c.name]) for c in table.columns] for row in rows)
+    def rows() -> Iterator[Row]:
+        with (folder / table.path("jsonl")).open("rb") as lines:
+            yield from map(orjson.loads, lines)
+
+    return table.headers, _cells(table, rows())
+
+
+def _cells(table: Table, rows: Iterable[Row]) -> Iterator[list[object]]:
+    return ([_cell(column, row[column.name]) for column in table.columns] for row in rows)
 
 
 def _cell(column: Column, value: Any) -> object:

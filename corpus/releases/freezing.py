@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
+import orjson
 from django.db.models import Q
 from django.utils import timezone
 
@@ -24,34 +25,43 @@ from workspace.audit.actions import record as log
 from workspace.jobs.run import JobRun
 from workspace.models import Job, Project
 
-_ROWS_AT_ONCE = 100
+_ROWS_AT_ONCE = 500
 
 
 class _Spool:
     """The records on disk. They are read from the rounds once, so a label revised meanwhile cannot tear the release."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._raters = Pseudonyms()
-        self.conversation_ids: list[int] = []
+    def __init__(self, named: IO[bytes], final: IO[bytes]) -> None:
+        self._named, self._final = named, final
+        self.pseudonyms: dict[str, str] = {}
+        # By id, the key that each conversation has in the release.
+        self.conversations: dict[int, str] = {}
 
     def filled_from(self, gathering: Gathering, run: JobRun) -> Iterator[Gathered]:
         run.progress(done=0, total=len(gathering), message="Reading the rounds")
+        raters = Pseudonyms()
         for gathered in gathering:
-            self._file.write(as_text(gathered.record).encode() + b"\n")
-            self._raters.observe(gathered.record)
-            self.conversation_ids.append(gathered.conversation.pk)
-            run.progress(done=len(self.conversation_ids))
+            self._named.write(orjson.dumps(gathered.record, option=orjson.OPT_APPEND_NEWLINE))
+            raters.observe(gathered.record)
+            self.conversations[gathered.conversation_id] = gathered.record["conversation_id"]
+            run.progress(done=len(self.conversations))
             yield gathered
+        self.pseudonyms = raters.by_name()
 
-    @property
-    def pseudonyms(self) -> dict[str, str]:
-        return self._raters.by_name()
+    def pseudonymised(self) -> Iterator[Record]:
+        """The first reading, after which the others have pseudonyms too."""
+        self._named.seek(0)
+        for line in self._named:
+            record = pseudonymise(parse_record(line), self.pseudonyms)
+            self._final.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+            yield record
+
+    def lines(self) -> Iterator[str]:
+        self._final.seek(0)
+        return (line[:-1].decode() for line in self._final)
 
     def __iter__(self) -> Iterator[Record]:
-        self._file.seek(0)
-        pseudonyms = self.pseudonyms
-        return (pseudonymise(parse_record(line), pseudonyms) for line in self._file)
+        return map(parse_record, self.lines())
 
 
 def freeze(run: JobRun, rounds: Sequence[Round], name: str, options: Options) -> Release:
@@ -59,8 +69,8 @@ def freeze(run: JobRun, rounds: Sequence[Round], name: str, options: Options) ->
     while True:
         abandoned = Q(job=run.job) | ~Q(job__state__in=Job.ACTIVE)
         Release.objects.filter(abandoned, project=run.project, frozen_at=None).delete()
-        with tempfile.TemporaryFile() as file:
-            if release := _attempt(run, _Spool(file), rounds, name, options):
+        with tempfile.TemporaryFile() as named, tempfile.TemporaryFile() as final:
+            if release := _attempt(run, _Spool(named, final), rounds, name, options):
                 return release
 
 
@@ -101,7 +111,7 @@ def _epoch(project: Project) -> tuple[int, int]:
 
 def _digest(core: dict[str, Any], spool: _Spool, plan: Plan) -> str:
     digest = hashlib.sha256(as_text(core).encode())
-    for record in spool:
+    for record in spool.pseudonymised():
         # The split job fills the language in later, and that must not make the same labels another release.
         digest.update(as_text([plan.splits.get(record["conversation_id"]), {**record, "language": ""}]).encode())
     return digest.hexdigest()
@@ -122,12 +132,12 @@ def _store_conversations(run: JobRun, release: Release, spool: _Spool, plan: Pla
             release=release,
             conversation_id=pk,
             position=position,
-            split=plan.splits.get(record["conversation_id"], ""),
-            fingerprints=sorted(plan.fingerprints[record["conversation_id"]]),
-            record_json=as_text(record),
+            split=plan.splits.get(key, ""),
+            fingerprints=sorted(plan.fingerprints[key]),
+            record_json=line,
         )
-        for position, (pk, record) in enumerate(zip(spool.conversation_ids, spool, strict=True))
+        for position, ((pk, key), line) in enumerate(zip(spool.conversations.items(), spool.lines(), strict=True))
     )
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
-        with run.batch(done=batch[-1].position + 1, total=len(spool.conversation_ids)):
+        with run.batch(done=batch[-1].position + 1, total=len(spool.conversations)):
             ReleasedConversation.objects.bulk_create(batch)

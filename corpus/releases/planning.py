@@ -9,7 +9,6 @@ from corpus.contents.gathering import Gathered, Gathering
 from corpus.contents.options import Options
 from corpus.contents.records import Record, codes_in, is_settled
 from corpus.models import ReleasedConversation
-from corpus.splits.fingerprints import fingerprints
 from corpus.splits.stratify import SPLITS, TURNS, Unit, assign_splits
 from smellsort.codebook.lineage import State
 from taxonomy.versions.queries import codebook_of
@@ -27,18 +26,10 @@ class Plan:
 def make_plan(gathering: Gathering, gathered: Iterable[Gathered], options: Options) -> Plan:
     """`gathered` is the gathering's own stream, which the caller may watch as it passes."""
     units, tallies = [], {}
-    for conversation, record in gathered:
-        turns = (
-            None
-            if any(gathering.sources[at].withdrawn_at for at in record["sources"])
-            else conversation.as_chat().turns
-        )
+    for _, record, shared in gathered:
         chat_id = record["conversation_id"]
         tally = tallies[chat_id] = _tally(record)
         counts = {key: n for (kind, key), n in tally.items() if kind == State.PRESENT} | {TURNS: tally["all", "turns"]}
-        shared = fingerprints(chat_id, turns)
-        if conversation.replaced_by:
-            shared |= fingerprints(conversation.replaced_by.key, None)
         units.append(Unit(chat_id, shared, counts))
     marks = {unit.id: unit.fingerprints for unit in units}
     earlier, taken = _earlier_sides(gathering.version.project_id, marks)

@@ -1,5 +1,6 @@
 """Each round's agreement, on exactly the ratings that are released, so that anyone can recompute it."""
 
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -8,7 +9,8 @@ from annotator.models import Round
 from corpus.contents.gathering import version_of
 from corpus.contents.records import Record
 from corpus.report.parts import Part, Table, table
-from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measure_label, measure_question
+from smellsort.agreement import LabelAgreement, Rating, Ratings, measure, measure_question
+from smellsort.agreement.measure import measure_labels
 from smellsort.agreement.report import as_json
 from smellsort.agreement.summary import confusion_table, label_table, overall_figures, pair_table, question_table
 from smellsort.intervals import RESAMPLES, SEED
@@ -31,17 +33,18 @@ def _shared_set(keys: tuple[str, ...]) -> frozenset[str]:
 
 
 class ReleasedAgreement:
-    """`records` is read twice, and has pseudonyms in place of names."""
+    """`records` has pseudonyms in place of names."""
 
     def __init__(self, round: Round, records: Iterable[Record]) -> None:
         self.round, self.book = round, codebook_of(version_of(round))
-        ratings = Ratings(self._ratings(records, first_turns=True))
+        rows = list(self._ratings(records))
+        ratings = Ratings(rating for rating, _ in rows)
         self.report = measure(ratings, labels=round.code_keys, unit=_UNIT)
         exclusive = (question for question in round.questions if question.is_exclusive)
         self.questions = [measure_question(ratings.rows, question, unit=_UNIT) for question in exclusive]
-        later = Ratings(self._ratings(records, first_turns=False))
+        later = Ratings(rating for rating, is_first in rows if not is_first)
         keys = [key for key in round.code_keys if self.book[key].needs_earlier_turn]
-        self.without_first_turns = {key: measure_label(later, key, unit=_UNIT) for key in keys}
+        self.without_first_turns = measure_labels(later, keys, unit=_UNIT)
 
     def as_json(self) -> dict[str, Any]:
         return self.report.as_json() | {
@@ -82,13 +85,13 @@ class ReleasedAgreement:
     def _by_code(self, caption: str, rows: Mapping[str, LabelAgreement]) -> Table:
         return table(caption, *label_table(((self.book[key].name, row) for key, row in rows.items()), heading="Code"))
 
-    def _ratings(self, records: Iterable[Record], *, first_turns: bool) -> Iterator[Rating]:
+    def _ratings(self, records: Iterable[Record]) -> Iterator[tuple[Rating, bool]]:
+        """Each with whether it is on its session's first turn."""
         for record in records:
             firsts = {session["id"]: min(session["turns"]) for session in record["sessions"]}
             for row in record["ratings"]:
-                is_wanted = first_turns or row["turn"] > firsts[row["session_id"]]
-                if is_wanted and row["round"] == self.round.name and row["in_agreement"]:
+                if row["round"] == self.round.name and row["in_agreement"]:
                     labels, covered = _shared_set(tuple(row["labels"])), _shared_set(tuple(row["covered"]))
-                    yield Rating(
-                        (row["session_id"], row["turn"]), row["rater"], labels, record["conversation_id"], covered
-                    )
+                    item, rater = (sys.intern(row["session_id"]), row["turn"]), sys.intern(row["rater"])
+                    rating = Rating(item, rater, labels, record["conversation_id"], covered)
+                    yield rating, row["turn"] == firsts[row["session_id"]]

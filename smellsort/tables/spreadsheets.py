@@ -10,6 +10,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import chain
 from numbers import Real
 from typing import IO, Any
 
@@ -33,10 +34,19 @@ def unguarded(text: str) -> str:
 
 def write_csv(stream: IO[bytes], headers: Sequence[str], rows: Rows) -> None:
     """UTF-8 with the byte-order mark that Excel needs. Pass numbers as numbers: the text `-1` gets an apostrophe."""
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(guarded, headers))
-    for row in rows:
-        writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in map(_plain, row))
+    _write_rows(codecs.getwriter("utf-8-sig")(stream, "replace"), chain([headers], rows))
+
+
+def csv_lines(rows: Rows) -> bytes:
+    """More rows for a file that `write_csv` began."""
+    _write_rows(codecs.getwriter("utf-8")(stream := io.BytesIO(), "replace"), rows)
+    return stream.getvalue()
+
+
+def _write_rows(stream: codecs.StreamWriter, rows: Rows) -> None:
+    csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in map(_plain, row)] for row in rows
+    )
 
 
 def write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
@@ -74,7 +84,7 @@ def xlsx_bytes(sheets: Sheets) -> bytes:
 
 
 def _plain(value: object) -> str | Real:
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if not isinstance(value, (str, bool)) and isinstance(value, Real):
         return value if math.isfinite(value) else ""
     return "" if value is None else str(value)
 
