@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+_BACKTICKS, _EITHER_MARK = re.compile("```"), re.compile("```|~~~")
 _FENCE = re.compile(r"^[ \t>]*(?:[-*+] +|\d{1,3}[.)] +)?(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 
 
@@ -40,7 +41,7 @@ def prose(text: str) -> str:
 
 def _scan(text: str) -> Iterator[CodeBlock]:
     opening: re.Match[str] | None = None
-    for fence in _FENCE.finditer(text):
+    for fence in _fences(text):
         if opening is None:
             opening = fence
         elif fence[1].startswith(opening[1]) and not fence[2].strip():
@@ -48,6 +49,17 @@ def _scan(text: str) -> Iterator[CodeBlock]:
             opening = None
     if opening:
         yield _block(text, opening, None)
+
+
+def _fences(text: str) -> Iterator[re.Match[str]]:
+    """Trying the pattern at every place takes many times longer than finding the lines where it can match."""
+    end = 0
+    marks = _EITHER_MARK if "~~~" in text else _BACKTICKS
+    while mark := marks.search(text, end):
+        if fence := _FENCE.match(text, text.rfind("\n", 0, mark.start()) + 1):
+            yield fence
+        if (end := text.find("\n", mark.end())) < 0:
+            return
 
 
 def _block(text: str, opening: re.Match[str], closing: re.Match[str] | None) -> CodeBlock:

@@ -23,8 +23,14 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def postgres_programs():
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return initdb and Path(initdb).parent
+
+
 class Postgres:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, *, is_durable=False):
+        self.is_durable = is_durable
         self.programs, self.data, self.port = programs, folder / "data", free_port()
         # PostgreSQL refuses to run as root.
         self.user = "postgres" if IS_ROOT else None
@@ -34,7 +40,7 @@ class Postgres:
         self.control("start")
 
     def control(self, action):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self.is_durable}"
         self._run("pg_ctl", "--wait", "--mode=immediate", "-l", self.data.parent / "log", "-o", options, action)
 
     def new_database(self):
@@ -75,11 +81,10 @@ class Redis:
 
 @pytest.fixture(scope="session")
 def own_postgres():
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if not initdb:
+    if not (programs := postgres_programs()):
         pytest.skip("needs PostgreSQL's server programs")
     with tempfile.TemporaryDirectory() as folder:
-        server = Postgres(Path(initdb).parent, Path(folder))
+        server = Postgres(programs, Path(folder))
         yield server
         server.control("stop")
 

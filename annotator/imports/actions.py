@@ -1,22 +1,19 @@
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from itertools import count, groupby
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, Subquery
 from django.utils import timezone
 
 from annotator.imports.judged import implied_codes, judged_keys, overruling_cautions, refuse_unjudged, settle_coverage
 from annotator.imports.layout import header_hints
 from annotator.imports.matching import Match, Matcher
+from annotator.imports.storing import sessions_of, store_ratings
 from annotator.imports.table import Blank, LabelFile, read_labels
 from annotator.imports.translation import Translator
-from annotator.models import Assignment, Mark, Rating, Round, RoundRater, RoundSession
+from annotator.models import Rating, Round
 from annotator.rounds.locks import hold_round
-from ingest.models import Session, Source
-from ingest.sessions.store import session_for
+from ingest.models import Source
 from smellsort.agreement.sheets import Sheet, file_sheet
 from smellsort.codebook import Codebook, builtin_codebook
 from smellsort.codebook.questions import session_codes
@@ -110,24 +107,23 @@ def import_labels(
     names = sorted({match.rated.rater for match in matches})
     check_rater_names(project, names)
     cautions = [] if codes or existing else overruling_cautions(project, actor, matches, judged)
-    with transaction.atomic() if preview else nullcontext():
-        sessions = _sessions(matches)
-        with transaction.atomic():
-            Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-            version = version or ensure_current_version(project=project)
-            round = _imported_round(project, round_name) or _new_round(project, round_name, version)
-            asked = {key for key in judged if book.unit_of(key) == "turn"}.union(*(each.covered for each in matches))
-            round.ask_about(book, asked.union(round.code_keys))
-            round.save(update_fields=["code_keys", "question_specs"])
-            _add_instructions(round, storable(instructions).strip())
-            raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
-            new = _without_stored(round, matches, file)
-            _store(round, new, raters, _items(round, new, sessions))
-            if new:
-                summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
-                record(project=project, actor=actor, action="labels.imported", summary=summary)
+    sessions = {} if preview else sessions_of(matches)
+    with transaction.atomic():
+        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        version = version or ensure_current_version(project=project)
+        round = _imported_round(project, round_name) or _new_round(project, round_name, version)
+        asked = {key for key in judged if book.unit_of(key) == "turn"}.union(*{each.covered for each in matches})
+        round.ask_about(book, asked.union(round.code_keys))
+        round.save(update_fields=["code_keys", "question_specs"])
+        _add_instructions(round, storable(instructions).strip())
+        raters = {name: rater_named(project=project, name=name, kind=kind) for name in names}
+        new = _without_stored(round, matches, file)
         if preview:
             transaction.set_rollback(True)
+        elif new:
+            store_ratings(round, new, raters, sessions)
+            summary = f"Imported {counted(len(new), 'rating')} from {file.name} into “{round.name}”"
+            record(project=project, actor=actor, action="labels.imported", summary=summary)
     if members := [name for name, rater in raters.items() if rater.user_id]:
         cautions.append(f"These raters have the names of members, and count as them: {', '.join(members)}.")
     marks = [mark for match in new for mark in match.marks]
@@ -201,9 +197,16 @@ def _without_stored(round: Round, matches: list[Match], file: LabelFile) -> list
         "turn", "assignment__rater__name", "marks__code_key"
     ):
         stored[turn, rater][key] = True
-    new = []
+    new, places = [], Counter((match.turn_id, match.rated.rater) for match in matches)
     for match in matches:
-        known, keys = stored[match.turn_id, match.rated.rater], {mark.code_key for mark in match.marks}
+        # Most often there is nothing to compare it with, and everyone's writes wait for this loop.
+        place = match.turn_id, match.rated.rater
+        if match.covered and places[place] == 1 and place not in stored and match.conversation.pk not in locked:
+            new.append(
+                match if all(mark.code_key in match.covered for mark in match.marks) else _on(match, match.covered)
+            )
+            continue
+        known, keys = stored[place], {mark.code_key for mark in match.marks}
         added = match.covered.difference(known)
         if any(known[key] != (key in keys) for key in match.covered - added):
             reason = "The round has other labels by this rater on this turn, and keeps them. Import as a new round."
@@ -212,66 +215,9 @@ def _without_stored(round: Round, matches: list[Match], file: LabelFile) -> list
             file.skip(match.rated, "Adjudication has locked this conversation. Import as a new round.")
         elif added:
             known |= {key: key in keys for key in added}
-            new.append(replace(match, covered=added, marks=[mark for mark in match.marks if mark.code_key in added]))
+            new.append(_on(match, added))
     return new
 
 
-def _store(
-    round: Round,
-    matches: list[Match],
-    raters: Mapping[str, Member],
-    items: Mapping[int, RoundSession],
-) -> None:
-    now = timezone.now()
-    for name in {match.rated.rater for match in matches}:
-        RoundRater.objects.get_or_create(round=round, rater=raters[name], defaults={"finished_at": now})
-    work = [(items[match.conversation.pk].pk, raters[match.rated.rater].pk) for match in matches]
-    done = Assignment.objects.filter(item__round=round)
-    Assignment.objects.bulk_create(
-        Assignment(item_id=item, rater_id=rater, state=Assignment.State.SUBMITTED, submitted_at=now)
-        for item, rater in sorted(set(work) - set(done.values_list("item", "rater")))
-    )
-    assignments = {(item, rater): pk for item, rater, pk in done.values_list("item", "rater", "pk")}
-    earlier = {(row.assignment_id, row.turn_id): row for row in Rating.objects.filter(assignment__in=done)}
-    ratings: dict[tuple[int, int], Rating] = {}
-    for whose, match in zip(work, matches, strict=True):
-        place = assignments[whose], match.turn_id
-        rating = ratings.get(place) or earlier.get(place) or Rating(assignment_id=place[0], turn_id=place[1])
-        rating.covered_keys = [key for key in round.code_keys if key in match.covered or key in rating.covered_keys]
-        rating.note = rating.note or match.note
-        ratings[place] = rating
-        for mark in match.marks:
-            mark.rating = rating
-    Rating.objects.bulk_update([row for row in ratings.values() if row.pk], ["covered_keys", "note"], batch_size=200)
-    Rating.objects.bulk_create([row for row in ratings.values() if not row.pk], batch_size=1000)
-    Mark.objects.bulk_create((mark for match in matches for mark in match.marks), batch_size=1000)
-    each = Assignment.objects.filter(item=OuterRef("pk")).values("item").annotate(raters=Count("pk")).values("raters")
-    round.items.update(raters_wanted=Subquery(each))
-
-
-def _sessions(matches: list[Match]) -> dict[int, Session]:
-    """By conversation, the session of its labelled turns. Making them is slow and harmless, so it needs no lock."""
-    return {
-        conversation.pk: session_for(
-            conversation=conversation, turn_numbers=(n for m in group for n in m.session_turns)
-        )
-        for conversation, group in groupby(matches, key=lambda match: match.conversation)
-    }
-
-
-def _items(round: Round, matches: list[Match], sessions: Mapping[int, Session]) -> dict[int, RoundSession]:
-    """By conversation. A session grows when a later file labels more of its turns."""
-    items = {item.session.conversation_id: item for item in round.items.select_related("session")}
-    positions = count(max((item.position for item in items.values()), default=-1) + 1)
-    added = []
-    for conversation in dict.fromkeys(match.conversation for match in matches):
-        session, item = sessions[conversation.pk], items.get(conversation.pk)
-        if item is None:
-            items[conversation.pk] = RoundSession(round=round, session=session, position=next(positions))
-            added.append(items[conversation.pk])
-        elif not set(session.turn_numbers) <= set(item.session.turn_numbers):
-            numbers = [*session.turn_numbers, *item.session.turn_numbers]
-            item.session = session_for(conversation=conversation, turn_numbers=numbers)
-            item.save(update_fields=["session"])
-    RoundSession.objects.bulk_create(added, batch_size=1000)
-    return items
+def _on(match: Match, keys: frozenset[str]) -> Match:
+    return replace(match, covered=keys, marks=[mark for mark in match.marks if mark.code_key in keys])

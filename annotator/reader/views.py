@@ -4,13 +4,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.models import Assignment, Round
+from annotator.reader.content import turns_html
 from annotator.rounds.progress import own_progress
-from annotator.rounds.queries import own_assignments, rounds_for
+from annotator.rounds.queries import own_assignments, queue, rounds_for
 from smellsort.codebook import Code, Codebook
 from taxonomy.versions.queries import codebook_of
 from workspace.models import Member, Role
 from workspace.web.access import project_page
 from workspace.web.navigation import project_url
+
+LONG_SESSION = 10
+OPENING_TURNS = 2
 
 
 @project_page(get=Role.ANNOTATOR)
@@ -28,8 +32,19 @@ def reader(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "guidance": book.guidance,
         "codes": [{"code": code, "category": _category(book, code), "question": asked.get(code.key)} for code in codes],
         "setup": _setup(member, round, codes),
+        "opening": _opening(member, round, request.GET.get("session", "")),
     }
     return render(request, "annotator/reader/reader.html", context)
+
+
+def _opening(member: Member, round: Round, asked: str) -> str:
+    """The start of a long session, to read while the rest of it loads."""
+    own = own_assignments(member).filter(item__round=round, pk=asked) if asked.isdecimal() and len(asked) < 19 else None
+    assignment = (queue(member, round) if own is None else own).select_related("item__session__conversation").first()
+    if assignment is None or (session := assignment.item.session).turn_count <= LONG_SESSION:
+        return ""
+    turns = [turn.as_chat() for turn in session.turns()[:OPENING_TURNS]]
+    return turns_html(turns, system=session.conversation.system, uncoloured=[turn.number for turn in turns])
 
 
 def _category(book: Codebook, code: Code) -> str:

@@ -9,10 +9,11 @@ from django.utils import timezone
 from annotator.labels.blindness import could_see_labels
 from annotator.models import Assignment, Round, RoundRater, RoundSession
 from annotator.models.rounds import OVERLAP
-from annotator.rounds.assigning import BATCH, fill_places
+from annotator.rounds.assigning import fill_places
 from annotator.rounds.dealing import is_in_overlap
 from annotator.rounds.locks import hold_round
 from annotator.rounds.raters import check_rater
+from ingest.bulk import insert_rows
 from ingest.models import Sample, Session
 from ingest.withdrawn import session_is_erased
 from smellsort.errors import InputError, RefusedError
@@ -68,8 +69,9 @@ def create_round(
     _set_codes(round, code_keys)
     session_ids = _chosen_sessions(round, sessions, only_new=only_new_sessions)[:size]
     round.save()
-    items = (new_item(round, session_id, position) for position, session_id in enumerate(session_ids))
-    RoundSession.objects.bulk_create(items, batch_size=BATCH)
+    # On SQLite everyone's writes wait for this one, so the rows go in at the database's own speed.
+    items = [(round.pk, pk, position, *_staffing(round, position)) for position, pk in enumerate(session_ids)]
+    insert_rows(RoundSession, ("round_id", "session_id", "position", "in_overlap", "raters_wanted"), items)
     RoundRater.objects.bulk_create(
         RoundRater(round=round, rater=rater, role=rater.role, could_see_labels=could_see_labels(rater, round))
         for rater in raters
@@ -81,9 +83,14 @@ def create_round(
 
 
 def new_item(round: Round, session_id: int, position: int, *, in_overlap: bool | None = None) -> RoundSession:
-    shared = is_in_overlap(position, round.overlap_percent) if in_overlap is None else in_overlap
-    wanted = (round.raters_per_session or 1) if shared else 1
+    shared, wanted = _staffing(round, position, in_overlap)
     return RoundSession(round=round, session_id=session_id, position=position, in_overlap=shared, raters_wanted=wanted)
+
+
+def _staffing(round: Round, position: int, in_overlap: bool | None = None) -> tuple[bool, int]:
+    """Whether the session is in the overlap, and how many raters it wants."""
+    shared = is_in_overlap(position, round.overlap_percent) if in_overlap is None else in_overlap
+    return shared, (round.raters_per_session or 1) if shared else 1
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.db.models import Count, QuerySet
 
 from annotator.models import Assignment, Round, RoundSession
 from annotator.rounds.dealing import Vacancy, deal
+from ingest.bulk import insert_rows
 from ingest.withdrawn import session_is_erased
 
 BATCH = 500
@@ -24,8 +25,7 @@ def fill_places(round: Round, *, item: RoundSession | None = None, by_work_left:
     counted = [Assignment.State.OPEN] if by_work_left else Assignment.HOLDING
     loads = Assignment.objects.filter(item__round=round, state__in=counted).values_list("rater").annotate(Count("pk"))
     dealt = deal(vacancies, dict(raters.values_list("rater", "rater__languages")), dict(loads))
-    rows = (Assignment(item_id=item_id, rater_id=rater_id) for item_id, rater_id in dealt)
-    Assignment.objects.bulk_create(rows, batch_size=BATCH)
+    insert_rows(Assignment, ("item_id", "rater_id"), dealt)
     _record_wanted(vacancies)
 
 

@@ -42,7 +42,6 @@ def measure_import(deployment: Deployment, corpus: Path) -> None:
     measure_command(deployment, "--help")
     measure(deployment, "bare sqlite3", [sys.executable, FLOOR, corpus])
     measure_command(deployment, "import", corpus, *PROJECT)
-    measure_command(deployment, "dump", "conversations", *PROJECT)
 
 
 def measure_split(deployment: Deployment, _: Path) -> None:
@@ -52,5 +51,5 @@ def measure_split(deployment: Deployment, _: Path) -> None:
 
 
 def measure_output(deployment: Deployment, _: Path) -> None:
-    measure_command(deployment, "export", *PROJECT, "--round", "main", "--out", "release")
+    measure_command(deployment, "dump", "conversations", *PROJECT)
     measure_command(deployment, "backup", "backup.zip")

@@ -11,24 +11,27 @@ import orjson
 PLANTED = {"zebrafinch": 1000, "quokkaword": 20}
 
 
-def write_corpus(path: Path, size: int) -> Path:
-    """Its prose is cut from Python's built-in manual, and its code from the standard library."""
-    rng = random.Random(1)
+def texts() -> tuple[str, str]:
+    """Prose from Python's built-in manual, and code from the standard library."""
     prose = " ".join(" ".join(topics.values()).split())
-    code = "".join(file.read_text("utf-8") for file in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")))
+    return prose, "".join(file.read_text("utf-8") for file in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")))
 
-    def cut(text: str, mean_length: int) -> str:
-        start = rng.randrange(len(text) - 20_000)
-        return text[start : start + 40 + min(19_000, int(rng.expovariate(1 / mean_length)))]
 
+def cut(rng: random.Random, text: str, mean_length: int) -> str:
+    start = rng.randrange(len(text) - 20_000)
+    return text[start : start + 40 + min(19_000, int(rng.expovariate(1 / mean_length)))]
+
+
+def write_corpus(path: Path, size: int) -> Path:
+    rng, (prose, code) = random.Random(1), texts()
     with path.open("wb") as file:
         for number in range(size):
             messages = []
             for _ in range(rng.randint(2, 6) if rng.random() < 0.3 else 1):
-                pasted = f"\n```python\n{cut(code, 1000)}\n```" if rng.random() < 0.35 else ""
-                reply = f"{cut(prose, 500)}\n```python\n{cut(code, 1000)}\n```\n{cut(prose, 400)}"
+                pasted = f"\n```python\n{cut(rng, code, 1000)}\n```" if rng.random() < 0.35 else ""
+                reply = f"{cut(rng, prose, 500)}\n```python\n{cut(rng, code, 1000)}\n```\n{cut(rng, prose, 400)}"
                 messages += [
-                    {"role": "user", "content": cut(prose, 220) + pasted},
+                    {"role": "user", "content": cut(rng, prose, 220) + pasted},
                     {"role": "assistant", "content": reply},
                 ]
             messages[-1]["content"] += "".join(f" {word}" for word, every in PLANTED.items() if number % every == 0)

@@ -25,6 +25,21 @@ def store(corpus: Path, database: Path) -> None:
             db.commit()
 
 
+def store_logs(folder: Path, database: Path) -> None:
+    """A row for each line's message."""
+    with closing(sqlite3.connect(database)) as db:
+        db.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+            "CREATE TABLE messages (chat, number, content, UNIQUE (chat, number))"
+        )
+        for pk, log in enumerate(sorted(folder.iterdir())):
+            records = map(orjson.loads, log.read_bytes().splitlines())
+            said = [(pk, number, orjson.dumps(record["message"])) for number, record in enumerate(records)]
+            db.executemany("INSERT INTO messages VALUES (?, ?, ?)", said)
+            db.commit()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        store(Path(sys.argv[1]), Path(folder) / "floor.sqlite3")
+        given = Path(sys.argv[1])
+        (store_logs if given.is_dir() else store)(given, Path(folder) / "floor.sqlite3")

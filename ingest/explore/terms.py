@@ -9,6 +9,7 @@ MAX_TERMS = 12
 MAX_WORD_CHARACTERS = 100
 # Chinese, Japanese and Thai have no spaces. Each character is a word, and a query for several is a phrase.
 _UNSPACED_RUN = re.compile(rf"(?:(?=[^\W\d])[{UNSPACED}{HANGUL}])+")
+_UNSPACED = re.compile(f"[{UNSPACED}{HANGUL}]")
 _SIGNED = {"c++": "cplusplus", "c#": "csharp", "f#": "fsharp"}
 _SIGNED_NAME = re.compile(r"(?<![^\W_])(?:c\+\+|[cf]#)")
 _WORD = re.compile(r"[^\W_]+")
@@ -18,7 +19,8 @@ _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 
 def _spaced(text: str) -> str:
     text = text.lower()
-    if not text.isascii():
+    # The plain set of characters is found many times faster than the runs are.
+    if not text.isascii() and _UNSPACED.search(text):
         text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
     if "c++" in text or "c#" in text or "f#" in text:
         text = _SIGNED_NAME.sub(lambda name: f"{_SIGNED[name[0]]} ", text)
@@ -31,7 +33,12 @@ def words(text: str) -> list[str]:
 
 def indexable(text: str) -> str:
     """The text, followed by the parts of its camel-case names, so that `element` finds `getElementById`."""
-    names = {word for word in set(text.split()) if _HUMP.search(word)}
+    names: set[str] = set()
+    end = 0
+    while hump := _HUMP.search(text, end):
+        start, end = text.rfind(" ", end, hump.start()) + 1, text.find(" ", hump.end())
+        end = len(text) if end < 0 else end
+        names.update(filter(_HUMP.search, text[start:end].split()))
     return _spaced(" ".join([text, *(_HUMP.sub(r" \g<0>", name) for name in sorted(names))]))
 
 

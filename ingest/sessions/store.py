@@ -1,6 +1,6 @@
 """The one place that writes sessions and splits. Callers hold the transaction."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ingest.models import Conversation, Session, Split
@@ -24,12 +24,24 @@ class NewSplit:
 
 def session_for(*, conversation: Conversation, turn_numbers: Iterable[int]) -> Session:
     """The session of exactly those turns. One that is made here is no part of the current split."""
-    numbers = sorted(set(turn_numbers))
-    sessions = conversation.sessions.filter(key=session_id(conversation.key, numbers))
-    if not sessions.exists():
-        (found,) = disentangle.split_as_given(conversation.as_chat().turns, [numbers]).sessions
-        Session.objects.bulk_create([_session(conversation, found, is_current=False)], ignore_conflicts=True)
-    return sessions.get()
+    return sessions_for({conversation: turn_numbers})[conversation.pk]
+
+
+def sessions_for(turn_numbers: Mapping[Conversation, Iterable[int]]) -> dict[int, Session]:
+    """The same for several conversations of one project, by their ids."""
+    wanted = {conversation: sorted(set(numbers)) for conversation, numbers in turn_numbers.items()}
+    keys = {conversation.pk: session_id(conversation.key, numbers) for conversation, numbers in wanted.items()}
+
+    def stored() -> dict[int, Session]:
+        rows = Session.objects.filter(conversation__in=keys)
+        return {session.conversation_id: session for session in rows if session.key == keys[session.conversation_id]}
+
+    found, made = stored(), []
+    for conversation in (conversation for conversation in wanted if conversation.pk not in found):
+        (session,) = disentangle.split_as_given(conversation.as_chat().turns, [wanted[conversation]]).sessions
+        made.append(_session(conversation, session, is_current=False))
+    Session.objects.bulk_create(made, ignore_conflicts=True)
+    return stored() if made else found
 
 
 def store_splits(splits: Sequence[NewSplit]) -> list[NewSplit]:

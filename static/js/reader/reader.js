@@ -40,7 +40,8 @@ export class Reader {
       if (!this.earlierRefusals.length) return location.reload();
     }
     const id = Number(new URLSearchParams(location.search).get("session"));
-    await this.#moveTo(id ? this.queue.open(id).catch(() => this.queue.next()) : this.queue.next());
+    const loading = id ? this.queue.open(id).catch(() => this.queue.next()) : this.queue.next();
+    await this.#moveTo(loading.finally(() => byId("opening")?.remove()));
   }
 
   step(direction) {
