@@ -17,7 +17,7 @@ from smellsort.codebook.lineage import State
 from smellsort.errors import InputError
 from taxonomy.models import TaxonomyVersion
 from taxonomy.versions.losses import CodeUse, code_use_requested
-from taxonomy.versions.queries import codebook_of, current_version
+from taxonomy.versions.queries import current_version
 from workspace.models import Member
 from workspace.web.navigation import project_url
 
@@ -85,8 +85,8 @@ def _note(member: Member, note: TurnNote) -> Annotation:
 def conversations_with_code(member: Member, key: str, **_: object) -> CodeFilter:
     rounds = labelling_rounds(member.project)
     version = current_version(member.project) if key or rounds.exists() else None
-    codes = codebook_of(version).codes if version else ()
-    names = {code.key: code.name if code.codable else f"{code.name}: any code" for code in codes}
+    codes = version.codes.values_list("key", "name", "codable") if version else ()
+    names = {code: name if is_label else f"{name}: any code" for code, name, is_label in codes}
     if not key:
         return CodeFilter(names, None, "")
     if version is None or key not in names:

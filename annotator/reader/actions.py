@@ -9,15 +9,14 @@ from django.utils import timezone
 
 from annotator.models import Assignment, Mark, Rating, Round, RoundSession, Submission
 from annotator.models.ratings import StoredAnswer
+from annotator.reader import lookups
 from annotator.reader.answers import TurnAnswer, check_complete, checked_answer
 from annotator.rounds.assigning import fill_places, reclaim_place
 from annotator.rounds.locks import hold_round, lock_reason, share_round
-from annotator.rounds.queries import own_assignments, queue
 from ingest.models import Turn
 from smellsort.codebook.questions import session_codes
 from smellsort.encoding import storable
 from smellsort.errors import InputError, RefusedError, StaleError
-from taxonomy.models import CodeExample
 from workspace.models import Member
 
 
@@ -37,13 +36,13 @@ class Stamp:
 UNSTAMPED = Stamp()
 
 
-def take_next(*, actor: Member, round: Round, besides: Iterable[int] = ()) -> Assignment | None:
+def take_next(*, actor: Member, round: Round | int, besides: Iterable[int] = ()) -> Assignment | None:
     """The first session in the actor's queue that is not one of the assignments `besides`. It then stays theirs."""
-    waiting = queue(actor, round).exclude(pk__in=list(besides)).select_related("item__session__conversation")
-    while assignment := waiting.first():
-        assignment.item.round = round
-        if take(assignment=assignment):
-            return assignment
+    round_id, passed, after = round if isinstance(round, int) else round.pk, set(besides), 0
+    while found := lookups.next_in_queue(actor.pk, round_id, after):
+        if found[0].pk not in passed and take(assignment=found[0]):
+            return found[0]
+        after = found[0].item_id
     return None
 
 
@@ -113,10 +112,7 @@ def _held(actor: Member, assignment: Assignment, *, may_deal: bool = False) -> A
     """The assignment as it is now, locked. A skip and its undoing move others' places, so they hold the round."""
     is_alone = may_deal or assignment.state == Assignment.State.SKIPPED
     (hold_round if is_alone else share_round)(assignment.item.round_id)
-    rows = own_assignments(actor).select_related("item__round", "item__session__conversation")
-    # Adjudication locks a session through its own row, so that is held too.
-    held = rows.defer("item__session__conversation__system").select_for_update(of=("self", "item"), no_key=True)
-    current = next(iter(held.filter(pk=assignment.pk)), None)
+    current = next(iter(lookups.own_locked(actor.pk, assignment.pk)), None)
     if current is None:
         raise RefusedError("This session is not assigned to you.")
     if current.state == Assignment.State.SKIPPED and not is_alone:
@@ -154,7 +150,7 @@ def _stamped(assignment: Assignment, stamp: Stamp) -> Assignment:
 
 def _turns(assignment: Assignment) -> dict[int, Turn]:
     """The steps are read only of the turns that are marked."""
-    return {turn.number: turn for turn in assignment.item.session.turns().defer("steps")}
+    return {turn.number: turn for turn in lookups.turns_of(assignment.item.session, with_steps=False)}
 
 
 def _submitted_answer(assignment: Assignment) -> StoredAnswer | None:
@@ -194,8 +190,7 @@ def _store(assignment: Assignment, answer: StoredAnswer, turns: dict[int, Turn])
 def _has_seen_discussed(assignment: Assignment) -> bool:
     """They rated the session before, and since then it was adjudicated, talked over, or its gold answer shown."""
     round = assignment.item.round
-    items = RoundSession.objects.filter(session=assignment.item.session_id).values_list("pk", flat=True)
-    if not (elsewhere := set(items) - {assignment.item_id}):
+    if not (elsewhere := set(lookups.items_of_session(assignment.item.session_id)) - {assignment.item_id}):
         return False
     discussed = Q(item__locked_at__isnull=False) | Q(item__round__is_calibration=True)
     if round.was_discussed:
@@ -209,9 +204,5 @@ def _has_seen_discussed(assignment: Assignment) -> bool:
 
 def _is_answered_in_codebook(item: RoundSession) -> bool:
     """The reader shows each code's examples, and one that was taken from this session gives its answer away."""
-    return CodeExample.objects.filter(
-        code__version=item.round.version_id,
-        code__key__in=item.round.code_keys,
-        conversation_key=item.session.conversation.key,
-        turn_number__in=item.session.turn_numbers,
-    ).exists()
+    examples = lookups.examples_from(item.round.version_id or 0, item.session.conversation.key)
+    return any(key in item.round.code_keys and number in item.session.turn_numbers for key, number in examples)

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotator.models import Assignment
 from annotator.reader import actions, content, serializers
+from annotator.reader.lookups import own_assignment
 from annotator.rounds.queries import own_assignments, rounds_for
 from ingest.explore.file_history import FileHistorySerializer, FileQuerySerializer, file_history
 from workspace.models import Role
@@ -23,6 +24,11 @@ class AssignmentApi(ProjectApi):
 
     def get_queryset(self) -> QuerySet[Assignment]:
         return own_assignments(self.member).select_related("item")
+
+    def get_object(self) -> Assignment:
+        if assignment := own_assignment(self.member, self.kwargs["pk"]):
+            return assignment
+        raise Http404
 
 
 class OwnAssignmentList(AssignmentApi, ListAPIView):
@@ -41,9 +47,10 @@ class NextAssignment(AssignmentApi):
     @extend_schema(request=serializers.NextSessionSerializer, responses={200: serializer_class, 204: None})
     def post(self, request: Request, pk: int) -> Response:
         """Takes your next session in a round. Answers 204 when none is left."""
-        round = get_object_or_404(rounds_for(self.member), pk=pk)
-        assignment = actions.take_next(actor=self.member, round=round, **self.parse(serializers.NextSessionSerializer))
+        given = self.parse(serializers.NextSessionSerializer)
+        assignment = actions.take_next(actor=self.member, round=min(pk, serializers.LARGEST), **given)
         if assignment is None:
+            get_object_or_404(rounds_for(self.member), pk=pk)
             return Response(status=status.HTTP_204_NO_CONTENT)
         return self.show(content.session_content(assignment))
 

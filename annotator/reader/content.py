@@ -6,6 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from annotator.models import Assignment
+from annotator.reader.lookups import turns_of
 from annotator.rounds.locks import lock_reason
 from smellsort import chat
 from smellsort.errors import InputError
@@ -60,7 +61,7 @@ def standing(assignment: Assignment) -> dict[str, Any]:
 
 
 def session_turns(assignment: Assignment) -> list[chat.Turn]:
-    return [turn.as_chat() for turn in assignment.item.session.turns()]
+    return [turn.as_chat() for turn in turns_of(assignment.item.session)]
 
 
 def turns_html(turns: Sequence[chat.Turn], *, system: str = "", uncoloured: Sequence[int] = ()) -> str:

@@ -13,11 +13,11 @@ def rounds_for(member: Member) -> QuerySet[Round]:
     return rounds.filter(Q(pk__in=seats.values("round_id")) | Q(admits_anyone=True, closed_at=None))
 
 
-def own_assignments(member: Member) -> QuerySet[Assignment]:
+def own_assignments(member: Member | int) -> QuerySet[Assignment]:
     return Assignment.objects.filter(rater=member)
 
 
-def queue(member: Member, round: Round) -> QuerySet[Assignment]:
+def queue(member: Member | int, round: Round | int) -> QuerySet[Assignment]:
     """What the member has still to do in the round, in order."""
     waiting = own_assignments(member).filter(state=Assignment.State.OPEN, item__round=round, item__locked_at=None)
     return waiting.filter(item__round__closed_at=None).order_by("item_id")

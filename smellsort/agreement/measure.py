@@ -47,8 +47,11 @@ def measure(
     resampling = Resampling(resamples, seed)
     unit = unit or ("cluster" if ratings.is_clustered else "item")
     distance = distance or ("masi" if ratings.is_multi_label else "nominal")
-    overall, pairs = _whole_answers(ratings, weights, distance, order, resampling)
     chosen = (order or _commonest_labels(ratings)) if labels is None else labels
+    with ThreadPoolExecutor(1) as pool:
+        whole = pool.submit(_whole_answers, ratings, weights, distance, order, resampling)
+        by_label = {label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed) for label in chosen}
+        overall, pairs = whole.result()
     shared = ratings.layout.panel > 1
     report = Agreement(
         items=len(ratings.items),
@@ -63,7 +66,7 @@ def measure(
         seed=seed,
         overall=overall,
         pairs=pairs,
-        labels=measure_labels(ratings, chosen, unit=unit, resamples=resamples, seed=seed),
+        labels=by_label,
         confusions=tuple(confusions(ratings)),
     )
     commonest_share = np.bincount(ratings.comparable[1]).max(initial=0) / max(report.ratings, 1)

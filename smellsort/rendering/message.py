@@ -1,6 +1,7 @@
 """Chooses how a message is shown, by its side and its size."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from smellsort.chat import Side
 from smellsort.rendering.highlighting import Highlighter
@@ -11,6 +12,7 @@ from smellsort.rendering.source import Source, Span
 
 MAX_CHARACTERS = 200_000
 MAX_LINES = 6_000
+_REMEMBERED_CHARACTERS = 10_000
 
 
 def render_message(
@@ -21,6 +23,11 @@ def render_message(
     What is too large or too tangled to format quickly is shown whole, as plain text. A stretch of a
     message begins at `start` in it.
     """
+    render = _remembered if len(text) <= _REMEMBERED_CHARACTERS else _render
+    return render(text, side, tuple(quotes), highlight, start)
+
+
+def _render(text: str, side: Side, quotes: tuple[Span, ...], highlight: bool, start: int) -> str:
     source = Source(text, quotes, start)
     if len(text) > MAX_CHARACTERS or source.count_lines(0, len(text)) > MAX_LINES:
         return render_chunks(source, 0, len(text))
@@ -31,6 +38,10 @@ def render_message(
         return MarkdownWriter(source, highlighter).html()
     except UnrenderableError:
         return render_literal(source, highlighter)
+
+
+# A session's raters, and then its experts, are shown the same messages.
+_remembered = lru_cache(maxsize=1024)(_render)
 
 
 def render_verbatim(text: str) -> str:

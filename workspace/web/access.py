@@ -5,10 +5,11 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseNotAllowed
-from django.shortcuts import get_object_or_404
 
 from workspace.models import Member, Role, User
+from workspace.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
@@ -19,12 +20,16 @@ def signed_in_user(request: HttpRequest) -> User:
     return request.user
 
 
+@prepared
+def _members(user_id: int, project_slug: str) -> QuerySet[Member]:
+    return Member.objects.select_related("project").filter(is_active=True, user=user_id, project__slug=project_slug)
+
+
 def member_or_404(user: User, project_slug: str, role: Role) -> Member:
-    members = Member.objects.select_related("project").filter(is_active=True)
-    member = get_object_or_404(members, user=user, project__slug=project_slug)
-    if not member.has_role(role):
+    members = _members(user.pk, project_slug)
+    if not members or not members[0].has_role(role):
         raise Http404
-    return member
+    return members[0]
 
 
 def project_page(*, get: Role | None = None, post: Role | None = None) -> Callable[[View], View]:
