@@ -22,6 +22,8 @@ JOB_LEASE_SECONDS = float(os.environ.get("SMELLSORT_JOB_LEASE_SECONDS", "30"))
 
 # Imports and pages make many short-lived objects and few cycles, so the default of 700 collects far too often.
 gc.set_threshold(20_000)
+# The matrices are small, and the library's idle threads would spin on the cores that other processes need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # A wheel carries the assets inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent

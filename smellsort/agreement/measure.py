@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
 
@@ -47,11 +46,8 @@ def measure(
     resampling = Resampling(resamples, seed)
     unit = unit or ("cluster" if ratings.is_clustered else "item")
     distance = distance or ("masi" if ratings.is_multi_label else "nominal")
+    overall, pairs = _whole_answers(ratings, weights, distance, order, resampling)
     chosen = (order or _commonest_labels(ratings)) if labels is None else labels
-    with ThreadPoolExecutor(1) as pool:
-        whole = pool.submit(_whole_answers, ratings, weights, distance, order, resampling)
-        by_label = {label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed) for label in chosen}
-        overall, pairs = whole.result()
     shared = ratings.layout.panel > 1
     report = Agreement(
         items=len(ratings.items),
@@ -66,7 +62,7 @@ def measure(
         seed=seed,
         overall=overall,
         pairs=pairs,
-        labels=by_label,
+        labels=measure_labels(ratings, chosen, unit=unit, resamples=resamples, seed=seed),
         confusions=tuple(confusions(ratings)),
     )
     commonest_share = np.bincount(ratings.comparable[1]).max(initial=0) / max(report.ratings, 1)
@@ -79,10 +75,7 @@ def measure(
 def measure_labels(
     ratings: Ratings, labels: Sequence[str], *, unit: str = "item", resamples: int = RESAMPLES, seed: int = SEED
 ) -> dict[str, LabelAgreement]:
-    """Two at a time, since NumPy lets other threads run while it works."""
-    with ThreadPoolExecutor(2) as pool:
-        rows = pool.map(lambda label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed), labels)
-        return dict(zip(labels, rows, strict=True))
+    return {label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed) for label in labels}
 
 
 def measure_label(
