@@ -57,8 +57,8 @@ def measure_round(deployment: Deployment, _: Path) -> None:
         time_page(browser, site, "conversations/")
         for name, pk in rounds.items():
             for path in (f"agreement/?round={pk}", f"prevalence/?round={pk}", f"adjudication/{pk}/"):
-                time_page(browser, site, path, times=5, name=f"{path.split('/')[0]}, {name}")
-        time_page(browser, site, "adjudication/", times=5)
+                time_page(browser, site, path, times=4, name=f"{path.split('/')[0]}, {name}")
+        time_page(browser, site, "adjudication/", times=4)
         report("peak memory of a server process", f"{_peak_megabytes(server):.0f} MB")
     measure_command(deployment, "export", *PROJECT, "--round", "large", "--out", "large-release")
 

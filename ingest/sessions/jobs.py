@@ -1,6 +1,6 @@
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from django.dispatch import receiver
@@ -28,7 +28,7 @@ from workspace.jobs.run import JobRun, gaps, job_ended, job_kind
 from workspace.models import Job
 
 PART_JOB = "ingest.split_part"
-PART_SIZE = 2000
+PART_SIZE, PART_TURNS = 2000, 4000
 _LISTED_FAILURES = 500
 _ANSWER_TOKENS = 2000  # A weak model can count on for ever. One that reasons first gets more on the next try.
 
@@ -37,13 +37,25 @@ _ANSWER_TOKENS = 2000  # A weak model can count on for ever. One that reasons fi
 def run_split(run: JobRun) -> dict[str, Any]:
     if "parts" not in run.checkpoint:
         waiting = awaiting_split(run.project, **_scope(run))
-        ids = waiting.order_by("pk").values_list("pk", flat=True).iterator()
-        spans = iter(lambda: list(islice(ids, PART_SIZE)), [])
+        spans = _spans(waiting.order_by("pk").values_list("pk", "turn_count").iterator())
         parts = [{"first": span[0], "last": span[-1], "size": len(span)} for span in spans]
         with run.batch():
             run.checkpoint["parts"] = parts
     results = run.fan_out(PART_JOB, [run.params | part for part in run.checkpoint["parts"]], is_heavy=True)
     return {"split": sum(result["split"] for result in results), "failed": 0, "skipped": []}
+
+
+def _spans(turn_counts: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
+    span: list[int] = []
+    turns = 0
+    for pk, count in turn_counts:
+        span.append(pk)
+        turns += count
+        if len(span) == PART_SIZE or turns >= PART_TURNS:
+            yield span
+            span, turns = [], 0
+    if span:
+        yield span
 
 
 @job_kind(PART_JOB)

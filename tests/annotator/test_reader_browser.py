@@ -225,3 +225,22 @@ def test_suggestions_are_decided_and_a_calibration_shows_the_gold_answer(team, b
     expect(page.locator("#notices")).to_contain_text("on 2 of 3 turns")
     expect(page.locator("#hints")).to_contain_text("Gold answer: Must-Not Violate")
     inspect(page, "reader-calibration")
+
+
+def test_a_long_session_shows_its_start_while_it_loads(browser, team):
+    turns = [(f"Step {number}.", "Done.") for number in range(1, 13)]
+    round = make_round(team, sessions=make_sessions(team.project, 1, turns=turns))
+    page, held = browser.page(team.annotator, team.url("my-work")), []
+    page.route("**/next/", lambda route: route.continue_() if held else held.append(route))
+    page.goto(page.url.split("/projects/")[0] + team.url("reader", round.pk))
+
+    expect(page.locator("#opening article")).to_have_count(2)
+    inspect(page, "reader-opening")
+    held[0].continue_()
+
+    expect_session(page, round, 0)
+    expect(page.locator("article.turn")).to_have_count(12)
+    theirs = round.items.get().assignments.get(rater=team.second_annotator)
+    assert (
+        b"Step 1." not in client_for(team.annotator).get(team.url("reader", round.pk), {"session": theirs.pk}).content
+    )

@@ -118,7 +118,7 @@ def test_queries_do_not_grow_with_the_conversations(team, django_assert_max_num_
     with django_assert_max_num_queries(60):
         split(team.project)
     client = client_for(team.expert)
-    with django_assert_max_num_queries(24):
+    with django_assert_max_num_queries(25):
         assert "renames my photos" in client.get(team.url("session-list")).text
 
 

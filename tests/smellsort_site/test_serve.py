@@ -25,11 +25,11 @@ def test_a_first_start_prints_the_link_that_makes_the_owner_and_a_restart_keeps_
     visitor.get(link)
     form = {"username": "owner", "password": PASSWORD, "password_again": PASSWORD}
     visitor.post(link, form | {"csrfmiddlewaretoken": visitor.cookies["smellsort_csrf"]})
-    (job_process,) = wait_for(server.children, "the job process")
+    children = wait_for(server.children, "the job process")
     server.popen.terminate()
 
     assert server.popen.wait() == 0
-    assert not Path(f"/proc/{job_process}").exists()
+    assert not any(Path(f"/proc/{child}").exists() for child in children)
     assert stat.S_IMODE((laptop.home / "secret-key").stat().st_mode) == 0o600
     restarted = laptop.serve()
     assert "New project" in visitor.get(laptop.url).text

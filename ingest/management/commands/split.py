@@ -5,10 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Sum
 
 from ingest.explore import indexing
 from ingest.sessions import actions
-from ingest.sessions.jobs import PART_SIZE
+from ingest.sessions.jobs import PART_TURNS
 from ingest.sessions.queries import split_counts
 from smellsort.llm import resolve_model
 from smellsort.plurals import counted
@@ -84,7 +85,8 @@ class Command(SmellsortCommand):
 def _indexing_meanwhile(project: Project) -> Iterator[None]:
     """With no server running, a large import's search index still waits to be built. Another core does that now."""
     waiting = project.jobs.filter(kind=indexing.KIND, state=Job.State.QUEUED).first()
-    if waiting is None or settings.PROCESSES < 2 or project.conversations.count() < MIN_PARTS * PART_SIZE:
+    turns = project.conversations.aggregate(turns=Sum("turn_count", default=0))["turns"] if waiting else 0
+    if waiting is None or settings.PROCESSES < 2 or turns < MIN_PARTS * PART_TURNS:
         yield
         return
     with start(RUN_JOBS, waiting.pk) as indexer:
