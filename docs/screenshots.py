@@ -5,6 +5,7 @@ python -m docs.screenshots [--chromium PATH]
 
 import argparse
 import io
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -16,7 +17,7 @@ from tests.deployment import Deployment
 
 IMAGES = Path(__file__).parent / "images"
 
-# An owner with a sort half done, and a round that opens on a session whose code changes between turns.
+# An owner with a sort half done, and a round that opens on an agent's session.
 SET_UP = """
 import json
 from django.conf import settings
@@ -34,7 +35,7 @@ project = Project.objects.get()
 owner = add_member(project=project, user=User.objects.create(username="you"), role=Role.OWNER)
 
 sessions = [draw.session for draw in project.samples.get(name="Left to label").draws.all()]
-sessions.sort(key=lambda session: session.conversation.key != "fetch-with-retries")
+sessions.sort(key=lambda session: session.conversation.key != "agent-invoice-discount")
 version = current_version(project)
 round = create_round(
     project=project, actor=owner, name="Pilot", raters=[owner], raters_per_session=1, version=version, sessions=sessions
@@ -66,16 +67,17 @@ print(json.dumps(dict(
 def mark_a_turn(page: Page) -> None:
     expect(page.locator("#submit")).to_be_enabled()
     page.keyboard.press("j")
-    page.get_by_role("button", name="Partial functionality breakdown").first.click()
+    page.locator("#turn-2 .step.edit .diff-row").last.click()
+    page.get_by_role("button", name=re.compile("Must.not", re.IGNORECASE)).first.click()
     page.keyboard.press("e")
     expect(page.locator("dialog")).to_be_visible()
+    page.keyboard.press("1")
     page.keyboard.press("Enter")
     expect(page.locator("dialog")).to_have_count(0)
     page.keyboard.press("n")
-    page.keyboard.insert_text("Adding retries dropped the timeout and the status check")
+    page.keyboard.insert_text("Changes the test instead of the code")
     page.keyboard.press("Escape")
-    page.keyboard.press("d")
-    expect(page.locator("#turn-2 del").first).to_be_visible()
+    page.wait_for_timeout(1500)  # The note is saved after a pause in the typing.
     expect(page.locator("#save-state")).to_have_attribute("data-state", "saved")
     page.mouse.move(0, 0)
 

@@ -21,8 +21,7 @@ RESAMPLES = 2000
 SEED = 1
 Z_95 = 1.959963984540054
 _CELLS_PER_BATCH = 1_000_000
-_DRAWS_AT_ONCE = 64
-_CELLS_TO_KEEP = 48_000_000
+_CELLS_TO_KEEP = 32_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,12 +157,10 @@ def resample_counts(
 
 def _draws(generator: np.random.Generator, total: int, resamples: int) -> NDArray[np.uint8]:
     """How often each of `total` things is drawn: a row a thing, a column a resample."""
-    counts = np.empty((total, resamples), dtype=np.uint8)
-    for start in range(0, resamples, _DRAWS_AT_ONCE):
-        rows = range(min(_DRAWS_AT_ONCE, resamples - start))
-        drawn = [np.bincount(generator.integers(total, size=total), minlength=total).astype(np.uint8) for _ in rows]
-        counts[:, start : start + _DRAWS_AT_ONCE] = np.transpose(drawn)
-    return counts
+    counts = np.empty((resamples, total), dtype=np.uint8)
+    for row in counts:
+        row[:] = np.bincount(generator.integers(total, size=total), minlength=total)
+    return counts.T.copy()
 
 
 @lru_cache(maxsize=1)

@@ -14,7 +14,7 @@ from statistics import NormalDist
 
 from smellsort.errors import InputError
 
-ALGORITHM = "The frame is ranked by the SHA-256 hash of “<seed>:<session id>”, and the first are taken."
+ALGORITHM = "The sessions were ranked by the SHA-256 hash of “<seed>:<session id>”, and taken in that order."
 
 
 @dataclass(frozen=True, slots=True)

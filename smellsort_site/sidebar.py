@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils.encoding import iri_to_uri
 
+from smellsort_site import demo
 from workspace.models import Member, Role
 from workspace.web.navigation import project_url
 
@@ -37,7 +38,8 @@ def project_context(request: HttpRequest) -> dict[str, Any]:
     member: Member | None = getattr(request, "member", None)
     if member is None:
         return {}
-    return {"member": member, "project": member.project, "nav": lambda: _links(member, request.path)}
+    about = {"member": member, "project": member.project, "is_demo": member.project.description == demo.DESCRIPTION}
+    return about | {"nav": lambda: _links(member, request.path)}
 
 
 def _links(member: Member, path: str) -> list[dict[str, Any]]:

@@ -16,7 +16,6 @@ from smellsort.sampling import draw
 from smellsort.tables import xlsx_bytes
 from smellsort_site.cli import COMMANDS
 from tests.commands import smellsort
-from tests.demo_log import write_openai_messages
 from tests.needs import ROOT
 from tests.scripted_model import ScriptedModel
 from tests.smellsort.ince.test_wrapper import BOTH, QUIET
@@ -101,10 +100,11 @@ def run_examples(capsys):
     return run
 
 
-def test_examples_of_api(run_examples):
-    write_openai_messages(Path("chats.jsonl"))
+def test_examples_of_api(db, run_examples):
+    run_command("smellsort demo")
+    run_command("smellsort dump conversations --project demo > chats.jsonl")
     assert all(output for language, _, output in blocks("api.md") if language == "python")
-    assert len(run_examples("api.md")["chats"]) == 32
+    assert len(run_examples("api.md")["chats"]) == 51
 
 
 def test_examples_of_detectors(run_examples):

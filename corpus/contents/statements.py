@@ -19,7 +19,7 @@ def summary(disclosure: Disclosure) -> str:
         f"{counted(counts['turns'], 'settled turn')} from {counted(counts['conversations'], 'coding conversation')} "
         f"with a language model, labelled with the {counted(len(disclosure.book.labels), 'code')} of "
         f"“{disclosure.book.name}”, version {disclosure.manifest['taxonomy_version']}. "
-        f"Unresolved turns, kept apart: {counts['unresolved']:,}."
+        f"It also has {counted(counts['unresolved'], 'unresolved turn')}, kept apart from the others."
     )
 
 
@@ -32,7 +32,7 @@ def edition_notes(disclosure: Disclosure) -> list[str]:
     else:
         notes = ["This is the internal edition. It may hold text of internal sources: do not publish it."]
     if any(not source["has_text"] and source["terms"] != WITHDRAWN for source in disclosure.sources):
-        notes.append("Where text is left out, conversation_id, turn and text_sha256 join it back from the source.")
+        notes.append("Text that is left out can be matched to its source by conversation_id, turn and text_sha256.")
     if any(source["has_text"] and source["terms"] == Source.Sharing.FORBIDDEN for source in disclosure.sources):
         notes.append("It holds text from a source whose licence forbids passing that text on.")
     if WITHDRAWN in {
@@ -42,8 +42,8 @@ def edition_notes(disclosure: Disclosure) -> list[str]:
         notes.append("A source has been withdrawn. Its text is erased, and its labels remain.")
     if disclosure.is_masked:
         notes.append(
-            "Credentials and e-mail addresses that patterns could find are masked with asterisks, without shifting "
-            "offsets. Names and other personal details are not."
+            "Credentials and e-mail addresses are masked with asterisks wherever a pattern found them. The text keeps "
+            "its length, so offsets still hold. Names and other personal details are not masked."
         )
     else:
         notes.append("Credentials and e-mail addresses are not masked.")

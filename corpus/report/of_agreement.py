@@ -19,10 +19,11 @@ from taxonomy.versions.queries import codebook_of
 
 _UNIT = "conversation"
 METHOD = (
-    "Agreement is measured on each rater's own labels, before any verdict. The unit is one yes-or-no decision a turn "
-    f"and code. With more than two raters, Cohen's κ is the mean over pairs. Intervals are 95%, from {RESAMPLES:,} "
-    f"resamples of whole conversations with the seed {SEED}. Models that rated beside people, and raters who had seen "
-    "a session discussed, are left out. recompute_kappa.py recomputes each code's κ from the released ratings."
+    "Agreement was measured on each rater's own labels, before any verdict. Each code on each turn is one yes-or-no "
+    "decision. With more than two raters, Cohen's κ is the mean over all pairs of raters. The 95% intervals come from "
+    f"{RESAMPLES:,} bootstrap resamples of whole conversations, with the seed {SEED}. Two kinds of rating were left "
+    "out: those of models that rated beside people, and those of raters who had already seen the session discussed. "
+    "The script recompute_kappa.py recomputes each code's κ from the released ratings."
 )
 
 
@@ -57,8 +58,8 @@ class ReleasedAgreement:
         if not report.items_compared:
             return Part([f"In “{round}” no turn has two independent ratings, so agreement is undefined."])
         sentences = [
-            f"In “{round}”, several raters rated {counted(report.items_compared, 'turn')} of "
-            f"{counted(report.clusters, 'conversation')}."
+            f"In “{round}”, {counted(report.items_compared, 'turn')} from {counted(report.clusters, 'conversation')} "
+            "had two or more raters."
         ]
         if set(report.annotators) <= set(models):
             sentences.append("All its raters are models.")

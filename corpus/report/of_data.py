@@ -45,9 +45,9 @@ def audits(project: Project, audience: Audience) -> Part:
         if results.checked:
             named = f"the audit “{name}”" if (name := audience.view(audit).name) else "an audit"
             paragraphs.append(
-                f"In {named}, {results.checked:,} of {audit.frame_size:,} sessions were drawn with "
-                f"the seed {audit.seed} and checked. {results.accuracy:.0%} were split rightly. Auditors: "
-                f"{len(results.by_auditor)}; their Cohen's κ is {results.kappa}."
+                f"In {named}, {counted(len(results.by_auditor), 'auditor')} checked {results.checked:,} of the "
+                f"{audit.frame_size:,} sessions, drawn at random with the seed {audit.seed}. They found "
+                f"{results.accuracy:.0%} of them correctly split. Cohen's κ between the auditors was {results.kappa}."
             )
     return Part(paragraphs or ["No finished audit has measured the split's accuracy."])
 
@@ -56,10 +56,10 @@ def sampling(rounds: Sequence[Round], audience: Audience) -> Part:
     part = Part()
     for round in rounds:
         if round.sample:
-            part += Part([f"“{round}” took its sessions from the sample “{round.sample}”."])
+            part += Part([f"The round “{round}” took its sessions from the sample “{round.sample}”."])
         else:
             how = "Its labels were imported" if round.is_imported else "Its sessions were chosen directly"
-            part += Part([f"“{round}” rests on no sample. {how}, so its rates are no estimate of prevalence."])
+            part += Part([f"The round “{round}” has no sample. {how}, so its rates do not estimate prevalence."])
     samples = dict.fromkeys(round.sample for round in rounds if round.sample)
     return sum((_sample(_for_the_public(each) if audience.is_public else each) for each in samples), part)
 
@@ -82,9 +82,10 @@ def _for_the_public(sample: Sample) -> Sample:
 def _sample(sample: Sample) -> Part:
     frame = f" ({sample.frame})" if sample.frame else ""
     sentences = [
-        f"“{sample}” is {sample.size:,} of {counted(sample.frame_size, 'session')}{frame}, with the seed {sample.seed}."
+        f"The sample “{sample}” holds {sample.size:,} of {counted(sample.frame_size, 'eligible session')}{frame}, "
+        f"drawn with the seed {sample.seed}.",
+        f"Its size was calculated as follows. {sample.formula}" if sample.formula else "Its size was set by the team.",
     ]
-    sentences.append(f"Its size: {sample.formula}" if sample.formula else "Its size was chosen, not calculated.")
     sentences.append(ALGORITHM if sample.is_random else "It is not a random sample.")
     if not sample.stratify_by:
         return Part([" ".join(sentences)])

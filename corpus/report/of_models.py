@@ -31,8 +31,8 @@ def raters(rounds: Sequence[Round]) -> Part:
 def suggesters(rounds: Sequence[Round], audience: Audience) -> Part:
     return Part(
         [
-            f"Suggestions of {'a detector' if audience.is_public else f'the detector “{detector}”'} shown in "
-            f"“{round}”: {count:,}. Its run in the project has its settings."
+            f"In “{round}”, raters were shown {counted(count, 'suggestion')} from "
+            f"{'a detector' if audience.is_public else f'the detector “{detector}”'}. The project records its settings."
             for round in rounds
             for detector, count in sorted(
                 Suggestion.objects.filter(item__round=round).values_list("detector").annotate(Count("pk"))
@@ -56,7 +56,7 @@ def _calls(model: str, replies: QuerySet[StoredReply]) -> Part:
     """Of a request, only the system message is free of chat text."""
     found = replies.aggregate(calls=Count("pk"), first=Min("created_at"), last=Max("created_at"))
     days = " to ".join(dict.fromkeys(f"{found[end]:%Y-%m-%d}" for end in ("first", "last")))
-    text = f"Its server named it {model}, in {counted(found['calls'], 'call')} of {days}."
+    text = f"The server gave the model's name as {model}. It answered {counted(found['calls'], 'call')} ({days})."
     request = replies.filter(request__has_key="messages").order_by("pk").values_list("request", flat=True).first()
     if request is None:
         return Part([f"{text} Their prompts were erased with a withdrawn source."])

@@ -53,12 +53,12 @@ def _kind(seat: RoundRater) -> str:
 
 def _independence(round: Round) -> str:
     if round.is_imported:
-        return f"The labels of “{round}” were not made in the reader, so nothing here shows how independent they are."
+        return f"The labels of “{round}” were imported, so Smellsort has no record of how independent they are."
     sentences = [f"In “{round}”, no rater could see another's labels until their own were locked."]
     if sighted := sighted_raters(round):
         sentences.append(
-            f"That held from when each began: {sighted:,} of them, as experts, could read others' labels on the same "
-            "turns before then."
+            f"However, {sighted:,} of them, as experts, could read others' labels on the same turns before they joined "
+            "the round."
         )
     if round.earlier_round:
         sentences.append(f"It took over the sessions of “{round.earlier_round}”.")
@@ -76,7 +76,7 @@ def verdicts(rounds: Sequence[Round]) -> Part:
         if experts := set(given.values_list("expert", flat=True)):
             also_rated = len(experts & set(submitted(round).values_list("rater", flat=True)))
             paragraphs.append(
-                f"Verdicts in “{round}”: {given.count():,}. Experts who gave them: {len(experts)}, of whom "
-                f"{also_rated} also rated in the round."
+                f"In “{round}”, {counted(len(experts), 'expert')} gave {counted(given.count(), 'verdict')}. Of these "
+                f"experts, {also_rated or 'none'} also rated in the round."
             )
     return Part(paragraphs)

@@ -50,10 +50,10 @@ def _card_sort(iteration: Iteration, audience: Audience) -> Part:
     title = f"“{iteration}”" if audience.view(iteration.deck).name else f"iteration {iteration.number} of a deck"
     text = (
         f"In {title} ({iteration.kind} sort), {sorters} sorted {counted(len(results.cards), 'card')} "
-        "independently. Cohen's κ on whether two cards share a pile, as the mean over pairs of sorters, is "
-        f"{results.analysis.pair_kappa.mean}. Saturation: {counted(curve.codes, 'code')} arose from "
-        f"{counted(curve.sessions, 'coded session')}. The last new one came with session {curve.last_new:,}, and "
-        f"{counted(curve.sessions_since, 'session')} followed with none."
+        "independently. Agreement was measured as Cohen's κ on whether two cards share a pile. Its mean over all pairs "
+        f"of sorters was {results.analysis.pair_kappa.mean}. In all, {counted(curve.codes, 'code')} arose from "
+        f"{counted(curve.sessions, 'coded session')}. The last new code appeared in session {curve.last_new:,}, and "
+        f"{counted(curve.sessions_since, 'later session')} added none."
     )
     marks = sorted({max(curve.sessions * tenth // 10, 1) for tenth in range(1, 11)})
     rows = [[sessions, curve.codes_so_far[sessions - 1]] for sessions in marks]

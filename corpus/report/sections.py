@@ -79,9 +79,9 @@ def _raters_table(disclosure: Disclosure) -> Table:
 def _disputes(disclosure: Disclosure) -> Part:
     settled_by = disclosure.manifest["counts"]["settled_by"]
     paragraphs = [
-        "A turn is settled when its raters agree on every code or an expert has decided it. A verdict never changes "
-        "the raters' own labels. Unresolved turns are kept apart and never counted as clean; their undisputed codes "
-        "are in the table of turn by code.",
+        "A turn counts as settled if its raters agreed on every code, or if an expert decided it. An expert's verdict "
+        "does not change the raters' own labels. Unresolved turns are released separately and are never counted as "
+        "clean. Their undisputed codes are included in the table turn_codes.",
         "Majority vote was chosen for some turns."
         if settled_by.get(Settlement.MAJORITY)
         else "Majority vote was not used.",
@@ -94,10 +94,11 @@ def _disputes(disclosure: Disclosure) -> Part:
 def _splits(disclosure: Disclosure) -> Part:
     options = disclosure.options
     method = (
-        f"Whole conversations were dealt to train, validation and test, aiming at {'/'.join(map(str, options.shares))} "
-        f"percent of the turns and of each code's positives, with the seed {options.seed}. Conversations that share an "
-        "id, their whole text, a long prompt or a long turn count as duplicates and are on one side. A conversation, "
-        "and any duplicate of it, keeps the side that an earlier release of the project gave it."
+        "Whole conversations were assigned to the training, validation and test splits, with the seed "
+        f"{options.seed}. The target was {'/'.join(map(str, options.shares))} percent of the turns, and the same "
+        "shares of the turns with each code. Conversations that share an id, their whole text, a long prompt or a long "
+        "turn were treated as duplicates and kept in the same split. A conversation that was in an earlier release of "
+        "the project stayed in its earlier split, together with its duplicates."
     )
     return Part([method], [positives_table(disclosure.manifest["counts"])])
 

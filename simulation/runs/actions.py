@@ -2,6 +2,8 @@ import hashlib
 import json
 import secrets
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -35,7 +37,9 @@ def create_runs(*, project: Project, actor: Member | None, launch: Launch, may_r
         last = list(same[: len(launch.arms)])[::-1]
         if [(run.model, run.ince) for run in last] == launch.arms and not all(map(_is_complete, last)):
             return last
-    return [_create_run(file, launch, model, ince, digest) for model, ince in launch.arms]
+    planned = len(launch.settings.cases(list(launch.found.tasks.values())))
+    create = partial(create_run, file, launch.settings, planned=planned, command_digest=digest)
+    return [create(model, ince=ince, provenance=provenance(launch, model, ince=ince)) for model, ince in launch.arms]
 
 
 def remaining_plan(chosen: Sequence[Run]) -> Plan:
@@ -100,20 +104,10 @@ def _is_complete(run: Run) -> bool:
     return run.outcomes.exclude(state=Outcome.State.UNSCORED).count() == run.planned
 
 
-def _create_run(file: TaskFile, launch: Launch, model: str, ince: bool, digest: str) -> Run:
-    settings = launch.settings
-    run = Run(
-        project=file.project,
-        task_file=file,
-        track=settings.track,
-        model=model,
-        ince=ince,
-        settings=settings.as_json(),
-        provenance=provenance(launch, model, ince=ince),
-        token=secrets.token_hex(4),
-        command_digest=digest,
-        planned=len(settings.cases(list(launch.found.tasks.values()))),
-    )
+def create_run(file: TaskFile, settings: Settings, model: str, **fields: Any) -> Run:
+    """With the source that its transcripts will go to."""
+    fields |= {"track": settings.track, "settings": settings.as_json(), "token": secrets.token_hex(4)}
+    run = Run(project=file.project, task_file=file, model=model, **fields)
     name = f"Simulation: {run.label}, {settings.track} track, {file.name}"
     run.source = Source.objects.create(project=file.project, name=name, is_simulated=True, imported_at=timezone.now())
     run.save()

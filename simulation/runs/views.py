@@ -1,3 +1,4 @@
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -46,11 +47,14 @@ def run_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     run = get_object_or_404(runs(member.project), pk=pk)
     figures, job = report(run), latest_job(run)
     shown = visible_outcomes(member).filter(run=run).defer("steps")
+    # The demo's runs were played by a script, and have no job.
+    started = Q(jobs__in=run.jobs.all()) if job else Q(task_file=run.task_file, jobs=None)
+    together = Run.objects.filter(started).distinct()
     context = {
         "run": run,
         "report": figures,
         "domains": figures.by_domain.items() if len(figures.by_domain) > 1 else (),
-        "siblings": Run.objects.filter(jobs__in=run.jobs.all()).distinct().values_list("pk", flat=True),
+        "siblings": together.values_list("pk", flat=True),
         "job": job,
         "sending": sendings(member.project).filter(job=job).first(),
         "left": run.planned - figures.overall.tasks + figures.overall.unscored,

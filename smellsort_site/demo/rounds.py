@@ -1,7 +1,7 @@
 """Open coding, the blind round with its verdicts, and a round that is left for the owner."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import groupby
 
 from annotator.adjudication.actions import give_verdict, open_adjudication
 from annotator.adjudication.queue import queue
@@ -55,12 +55,15 @@ def adjudicate(cast: Cast, round: Round) -> None:
     open_adjudication(actor=cast.expert, round=round)
     for dispute in list(queue(round, OPERATOR))[:-_DISPUTES_LEFT]:
         marks = [mark for mark in _marks(cast, dispute.item.session) if mark.turn == dispute.number]
+        kind = cast.chats[dispute.item.session.conversation.key].kinds.get(dispute.number)
         give_verdict(
             actor=cast.expert,
             item=dispute.item,
             number=dispute.number,
-            code_keys=[mark.code for mark in marks if mark.stands],
-            reason=next(mark.verdict for mark in marks if mark.verdict),
+            code_keys=[mark.code for mark in marks if mark.stands] + ([kind["A"]] if kind else []),
+            reason=next(
+                (mark.verdict for mark in marks if mark.verdict), "The opening prompt decides the kind of software."
+            ),
         )
 
 
@@ -75,7 +78,7 @@ def leave_to_label(cast: Cast, sample: Sample, version: TaxonomyVersion) -> None
         sample=sample,
         raters_per_session=None,
         admits_anyone=True,
-        instructions="These chats are model-written. Mark the smells that you find, and leave the other turns clean.",
+        instructions="These chats are model-written. Say what kind of software each has, and mark the smells you find.",
     )
     _rate(cast, round, "A", gives=lambda mark: mark.only_by != "B")
 
@@ -86,8 +89,13 @@ def _rate(cast: Cast, round: Round, letter: str, *, gives: Callable[[ExampleMark
         return MarkAnswer(code, note=mark.note, earlier_turn=mark.earlier_turn, quote=mark.quote)
 
     while assignment := take_next(actor=cast.raters[letter], round=round):
-        by_turn = groupby(filter(gives, _marks(cast, assignment.item.session)), key=lambda mark: mark.turn)
-        turns = [TurnAnswer(turn, list(map(answer, marks))) for turn, marks in by_turn]
+        session, by_turn = assignment.item.session, defaultdict(list)
+        for mark in filter(gives, _marks(cast, session)):
+            by_turn[mark.turn].append(answer(mark))
+        if not round.is_open_coding:
+            first = session.turn_numbers[0]
+            by_turn[first].append(MarkAnswer(cast.chats[session.conversation.key].kinds[first][letter]))
+        turns = [TurnAnswer(turn, marks) for turn, marks in by_turn.items()]
         submit(actor=cast.raters[letter], assignment=assignment, answer=turns)
 
 

@@ -18,7 +18,7 @@ _DISPUTED_CHAT = "double-jump"
 
 def import_and_split(cast: Cast) -> None:
     with transaction.atomic():
-        terms = {"licence": "MIT", "sharing": Source.Sharing.PUBLIC}
+        terms = {"licence": "MIT", "sharing": Source.Sharing.PUBLIC, "options": {"keep": ["team"]}}
         source, is_new = cast.project.sources.get_or_create(name="Model-written example chats", defaults=terms)
         if is_new:
             store_conversations(source=source, conversations=[chat.conversation for chat in cast.chats.values()])

@@ -13,9 +13,14 @@ from taxonomy.decks.actions import NewCard, add_cards, create_deck, end_iteratio
 from taxonomy.models import Deck, Reconciliation, TaxonomyVersion
 from taxonomy.reconciliation.actions import add_comment, change_draft, make_taxonomy, start_reconciliation
 from taxonomy.versions.actions import ensure_current_version, publish
-from taxonomy.versions.edits import describe_draft, edit_code
+from taxonomy.versions.edits import add_code, describe_draft, edit_code
 
 _RULES = ("use_when", "avoid_when", "applies_to", "needs_earlier_turn", "examples")
+_KINDS_OF_SOFTWARE = {
+    "Web": "The first prompt is about a web page, or about code that serves or fetches one.",
+    "Data": "The first prompt is about reading, querying, counting or plotting records.",
+    "Other software": "The first prompt is about anything else, such as a tool, a game or a helper function.",
+}
 _CARDS_LEFT = 12
 _TAXONOMY = "Smells of the example chats"
 
@@ -50,6 +55,11 @@ def reconcile(cast: Cast, deck: Deck) -> TaxonomyVersion:
     for code in book.codes:
         rules = {name: getattr(code, name) for name in _RULES}
         edit_code(actor=cast.expert, version=version, key=code.key, **rules)
+    question = add_code(
+        actor=cast.expert, version=version, name="Kind of software", codable=False, choice="one", unit="session"
+    )
+    for name, definition in _KINDS_OF_SOFTWARE.items():
+        add_code(actor=cast.expert, version=version, name=name, definition=definition, parent=question)
     return publish(actor=cast.expert, version=version, note="Reconciled from three example sorts.")
 
 

@@ -1,5 +1,7 @@
 """Builds the demo through the same actions that the pages call."""
 
+from typing import Any
+
 from django.db import transaction
 
 from annotator.models import Round
@@ -10,20 +12,18 @@ from corpus.releases.queries import releases
 from detectors.evaluations.actions import start_evaluation
 from detectors.models import Evaluation, Run
 from detectors.runs.actions import start_run
+from ingest.explore.filters import Filters
 from ingest.samples.actions import draw_sample
-from smellsort_site.demo import rounds, sessions, sorts
+from smellsort_site.demo import DESCRIPTION, rounds, sessions, simulations, sorts
 from smellsort_site.demo.cast import Cast, make_cast
 from workspace.jobs.foreground import run_in_foreground
 from workspace.models import Project
 from workspace.projects.actions import create_project
 
 NAME = "demo"
-DESCRIPTION = (
-    "A small example study. Its chats, notes, sorts and labels are model-written, its raters and the models in its "
-    "chats are made up, and its figures say nothing about real ones. “My work” has something to label and to sort."
-)
 _UNFINISHED = "The demo is being added. If that was cut short, `smellsort demo` finishes it."
 _STUDY_SIZE = 24
+_LEFT_TO_LABEL = ("agent-invoice-discount", "agent-signup-form", "fetch-with-retries", "shopping-list")
 
 
 def add_demo() -> Project | None:
@@ -38,6 +38,8 @@ def add_demo() -> Project | None:
     sessions.import_and_split(cast)
     round = project.rounds.filter(name=rounds.BLIND_ROUND).first() or _label(cast)
     _run_detector(cast, _release(cast, round))
+    if not project.simulation_runs.exists():
+        simulations.compare_and_audit(cast)
     project.description = DESCRIPTION
     project.save(update_fields=["description"])
     return project
@@ -47,11 +49,14 @@ def add_demo() -> Project | None:
 def _label(cast: Cast) -> Round:
     sessions.audit_split(cast)
     sessions.correct_split(cast)
-    sample = draw_sample(project=cast.project, actor=cast.expert, name="Study sample", size=_STUDY_SIZE)
+    own: dict[str, Any] = {"project": cast.project, "actor": cast.expert}
+    listed = list(cast.project.conversations.filter(key__in=_LEFT_TO_LABEL).values_list("pk", flat=True))
+    rest = draw_sample(**own, name="Left to label", filters=Filters(within=listed))
+    # Some sessions stay out of every round, for a targeted sample to draw.
+    sample = draw_sample(**own, name="Study sample", size=_STUDY_SIZE, leave_out=[rest])
     deck = make_cards(actor=cast.expert, round=rounds.code_openly(cast, sample), name="Notes from open coding")
     sorts.sort_deck(cast, deck)
     version = sorts.reconcile(cast, deck)
-    rest = draw_sample(project=cast.project, actor=cast.expert, name="Left to label", leave_out=[sample])
     rounds.leave_to_label(cast, rest, version)
     sorts.leave_to_sort(cast, deck)
     # Pages open on the newest round, so the finished one comes last.
