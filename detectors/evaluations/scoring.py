@@ -1,6 +1,7 @@
 """Scores and errors of one evaluation, and the paired comparison of two."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Q
@@ -10,6 +11,7 @@ from corpus.contents.records import parse_record
 from detectors.evaluations.queries import TEST_USED, gold_for, uses_of_test_split
 from detectors.models import Evaluation, Mistake
 from ingest.models import Turn
+from smellsort.codebook import Codebook
 from smellsort.detection import Detection, Finding
 from smellsort.detection import evaluation as statistics
 from smellsort.detection.gold import GoldSession
@@ -32,7 +34,7 @@ def score(
 ) -> Callable[[], None]:
     """Works everything out, and returns the writes, for the caller's transaction."""
     codebook, test_use = codebook_of(evaluation.release.version), evaluation.result.get("test_use")
-    keys = [code.key for code in codebook.labels]
+    keys, gold = [code.key for code in codebook.labels], _without_open_questions(gold, codebook, detections)
     headline = [each for each in gold if each.is_headline]
     evaluation.result = {
         "headline": statistics.evaluate(headline, detections, keys).as_json() if headline else None,
@@ -78,9 +80,22 @@ def score(
     return save
 
 
+def _without_open_questions(
+    gold: Sequence[GoldSession], codebook: Codebook, *answers: Mapping[str, Detection]
+) -> list[GoldSession]:
+    """Every item has an answer to a one-of question. If the detector never gives one, those are no missed smells."""
+    judged = {code for found in answers for each in found.values() for codes in each.judged.values() for code in codes}
+    unanswered = (each.codes for each in codebook.questions if each.is_exclusive and judged.isdisjoint(each.codes))
+    left_out = set().union(*unanswered)
+    return [
+        replace(each, labels={at: is_on for at, is_on in each.labels.items() if at[1] not in left_out}) for each in gold
+    ]
+
+
 def _use_test_split(evaluation: Evaluation) -> int:
     summary = f"Scored {evaluation} on the test split of “{evaluation.release}”"
-    record(project=evaluation.project, actor=None, action=TEST_USED, summary=summary)
+    actor = evaluation.job.actor if evaluation.job else None
+    record(project=evaluation.project, actor=actor, action=TEST_USED, summary=summary)
     return uses_of_test_split(evaluation.project)
 
 
@@ -156,11 +171,10 @@ def compare(first: Evaluation, second: Evaluation) -> dict[str, Any]:
     shared = [each for each in gold_for(first) if each.session.id in second.answers]
     if not shared:
         raise RefusedError("These evaluations have no session in common. Score both on the same split.")
+    codebook, answers = codebook_of(first.release.version), (answers_of(first), answers_of(second))
+    shared, labels = _without_open_questions(shared, codebook, *answers), codebook.labels
     headline = [each for each in shared if each.is_headline]
-    labels = codebook_of(first.release.version).labels
-    by_code, micro = statistics.compare(
-        headline or shared, answers_of(first), answers_of(second), [c.key for c in labels]
-    )
+    by_code, micro = statistics.compare(headline or shared, *answers, [code.key for code in labels])
     return {
         "first": str(first),
         "second": str(second),

@@ -16,7 +16,7 @@ class Cast:
 
     @property
     def pair(self) -> list[Member]:
-        """The two who label. The third only sorts."""
+        """The two who label blindly. The third sorts, and labels the pilot."""
         return [self.raters["A"], self.raters["B"]]
 
 

@@ -1,4 +1,4 @@
-"""Open coding, the blind round with its verdicts, and a round that is left for the owner."""
+"""A pilot, open coding, the blind round with its verdicts, and a round that is left for the owner."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,9 +14,11 @@ from ingest.models import Sample, Session
 from smellsort_site.demo.cast import Cast
 from smellsort_site.demo.chats import ExampleMark
 from taxonomy.models import TaxonomyVersion
+from taxonomy.versions.actions import ensure_current_version
 
 BLIND_ROUND = "Blind labelling"
 _DISPUTES_LEFT = 2
+_PILOT_SIZE = 4
 
 
 def code_openly(cast: Cast, sample: Sample) -> Round:
@@ -34,6 +36,23 @@ def code_openly(cast: Cast, sample: Sample) -> Round:
         _rate(cast, round, letter, gives=lambda mark: mark.stands)
     close_round(actor=cast.expert, round=round)
     return round
+
+
+def pilot(cast: Cast, sample: Sample) -> None:
+    """On the built-in smells, so that the next version has earlier labels to carry."""
+    version = ensure_current_version(project=cast.project)
+    round = create_round(
+        project=cast.project,
+        actor=cast.expert,
+        name="Pilot on the built-in smells",
+        raters=[cast.raters["C"]],
+        version=version,
+        sample=sample,
+        size=_PILOT_SIZE,
+        raters_per_session=1,
+    )
+    _rate(cast, round, "C", gives=lambda mark: mark.stands)
+    close_round(actor=cast.expert, round=round)
 
 
 def label_blindly(cast: Cast, sample: Sample, version: TaxonomyVersion) -> Round:
@@ -92,7 +111,7 @@ def _rate(cast: Cast, round: Round, letter: str, *, gives: Callable[[ExampleMark
         session, by_turn = assignment.item.session, defaultdict(list)
         for mark in filter(gives, _marks(cast, session)):
             by_turn[mark.turn].append(answer(mark))
-        if not round.is_open_coding:
+        if any(question.is_exclusive for question in round.questions):
             first = session.turn_numbers[0]
             by_turn[first].append(MarkAnswer(cast.chats[session.conversation.key].kinds[first][letter]))
         turns = [TurnAnswer(turn, marks) for turn, marks in by_turn.items()]

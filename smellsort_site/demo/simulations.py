@@ -33,7 +33,6 @@ from smellsort_site.demo.cast import Cast
 _ARMS = (("scripted-heron", False), ("scripted-wren", False), ("scripted-wren", True))
 _LEVEL = "intermediate"
 _SETTINGS = Settings("feedback", judge="scripted-judge", user="scripted-user", levels=(_LEVEL,), max_turns=3)
-_AUDITED = 12
 
 
 class _Script(Connection):
@@ -97,7 +96,7 @@ def compare_and_audit(cast: Cast) -> None:
 
 
 def _audit(cast: Cast, runs: list[Run], tasks: dict[str, Task], script: dict[str, Any]) -> None:
-    design = {"name": "Check of the scripted judge", "auditors": cast.pair, "size": _AUDITED, "seed": 1}
+    design = {"name": "Check of the scripted judge", "auditors": cast.pair, "seed": 1}
     audit = audits.create_audit(actor=cast.expert, runs=runs, **design)
     items = list(audit.items.select_related("outcome__task", "outcome__run"))
     for auditor in audit.auditors.all():

@@ -12,7 +12,7 @@ from taxonomy.board.steps import Step
 from taxonomy.decks.actions import NewCard, add_cards, create_deck, end_iteration
 from taxonomy.models import Deck, Reconciliation, TaxonomyVersion
 from taxonomy.reconciliation.actions import add_comment, change_draft, make_taxonomy, start_reconciliation
-from taxonomy.versions.actions import ensure_current_version, publish
+from taxonomy.versions.actions import publish
 from taxonomy.versions.edits import add_code, describe_draft, edit_code
 
 _RULES = ("use_when", "avoid_when", "applies_to", "needs_earlier_turn", "examples")
@@ -45,7 +45,6 @@ def sort_deck(cast: Cast, deck: Deck) -> None:
 def reconcile(cast: Cast, deck: Deck) -> TaxonomyVersion:
     """The expert arrives at the built-in smells, so the new version continues their keys and takes their rules."""
     book, iteration = builtin_codebook(), deck.iterations.get()
-    ensure_current_version(project=cast.project)
     end_iteration(actor=cast.expert, iteration=iteration)
     draft = start_reconciliation(actor=cast.expert, iteration=iteration, clusters=len(book.labels))
     _edit_draft(cast, draft, _smells(cast, deck))

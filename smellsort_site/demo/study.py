@@ -54,6 +54,7 @@ def _label(cast: Cast) -> Round:
     rest = draw_sample(**own, name="Left to label", filters=Filters(within=listed))
     # Some sessions stay out of every round, for a targeted sample to draw.
     sample = draw_sample(**own, name="Study sample", size=_STUDY_SIZE, leave_out=[rest])
+    rounds.pilot(cast, sample)
     deck = make_cards(actor=cast.expert, round=rounds.code_openly(cast, sample), name="Notes from open coding")
     sorts.sort_deck(cast, deck)
     version = sorts.reconcile(cast, deck)

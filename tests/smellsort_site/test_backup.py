@@ -17,7 +17,7 @@ def printed(*arguments):
     assert outcome.status == 0 and outcome.stdout, outcome.stderr
     return outcome.stdout
 
-labelled = Round.objects.filter(project__name="demo", version__isnull=False).earliest("pk")
+labelled = Round.objects.get(project__name="demo", name="Blind labelling")
 round = ("--project", "demo", "--round", labelled.name)
 found = {what: printed("dump", what, "--project", "demo") for what in ("conversations", "sessions")}
 found["agreement"] = printed("agreement", *round, "--json")

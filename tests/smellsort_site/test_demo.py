@@ -64,7 +64,7 @@ def test_the_demo_recovers_from_a_crash_and_is_a_finished_study_with_work_for_a_
     assert smellsort("demo").status == 0
     assert Project.objects.get() == project
 
-    assert (project.sources.get(is_simulated=False).duplicates, project.rounds.count()) == (0, 3)
+    assert (project.sources.get(is_simulated=False).duplicates, project.rounds.count()) == (0, 4)
     assert not project.members.filter(user__isnull=False).exists()
     assert set(project.members.values_list("kind", flat=True)) == {"model"}
     assert current_version(project).number == 2
@@ -93,8 +93,9 @@ def test_the_demo_has_something_for_each_part_and_its_buttons_work(db):
     solved = {run.label: run.outcomes.filter(state="solved").count() for run in project.simulation_runs.all()}
     assert solved == {"scripted-heron": 5, "scripted-wren": 4, "scripted-wren + InCE": 4}
     assert not any(each.counts["ince_steps_skipped"] for each in Outcome.objects.all())
-    assert VerdictAnswer.objects.count() == 24
+    assert VerdictAnswer.objects.count() > 40
 
+    assert not project.evaluations.get().mistakes.filter(code__in=["web", "data"]).exists()
     assert smellsort("train", *DEMO).status == 0
     assert draw_targeted_sample(actor=None, run=project.detector_runs.get(), name="Leads", size=5).size > 0
     owner = make_member(project, "latecomer", Role.OWNER)

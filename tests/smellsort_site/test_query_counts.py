@@ -39,7 +39,7 @@ def query_counts(member):
 def test_query_counts_do_not_grow_with_the_data(team, monkeypatch):
     with monkeypatch.context() as smaller:
         smaller.setattr(study, "NAME", "small")
-        smaller.setattr(study, "_STUDY_SIZE", 12)
+        smaller.setattr(study, "_STUDY_SIZE", 10)
         smaller.setattr(cast, "demo_chats", lambda: demo_chats()[::2])
         small_owner = demo_owner(team)
     large_owner = demo_owner(team)
