@@ -16,10 +16,11 @@ TERMS: dict[str, str] = {
 def summary(disclosure: Disclosure) -> str:
     counts = disclosure.manifest["counts"]
     return (
-        f"{counted(counts['turns'], 'settled turn')} from {counted(counts['conversations'], 'coding conversation')} "
-        f"with a language model, labelled with the {counted(len(disclosure.book.labels), 'code')} of "
+        f"This release holds {counted(counts['turns'], 'settled turn')} from "
+        f"{counted(counts['conversations'], 'coding conversation')} with a language model. "
+        f"They are labelled with the {counted(len(disclosure.book.labels), 'code')} of "
         f"“{disclosure.book.name}”, version {disclosure.manifest['taxonomy_version']}. "
-        f"It also has {counted(counts['unresolved'], 'unresolved turn')}, kept apart from the others."
+        f"{counted(counts['unresolved'], 'turn is', 'turns are')} unresolved and kept apart."
     )
 
 

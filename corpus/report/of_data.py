@@ -17,6 +17,8 @@ from smellsort.plurals import counted
 from smellsort.sampling import ALGORITHM
 from workspace.models import Project
 
+_UNSPLIT = {Split.Method.WHOLE: "kept whole, as one session each", Split.Method.SIMULATED: "simulated"}
+
 
 def filters(project: Project, rounds: Sequence[Round], audience: Audience) -> Part:
     steps = funnel(project, fresh=True)
@@ -30,11 +32,16 @@ def filters(project: Project, rounds: Sequence[Round], audience: Audience) -> Pa
         counts["Conversations with imported labels"] = len({*imported.values_list("session__conversation")})
     rows = [[label, count] for label, count in counts.items()]
     methods = dict(project.splits.values_list("method").annotate(Count("pk")))
-    ways = [f"{methods[method]:,} by {method.label}" for method in Split.Method if method in methods]
-    split = (
-        f"Conversations were split into coding sessions: {', '.join(ways)}." if ways else "No conversation was split."
+    ways = [
+        f"{counted(methods[method], 'conversation was', 'conversations were')} "
+        f"{_UNSPLIT.get(method, f'split into coding sessions by {method.label}')}."
+        for method in Split.Method
+        if method in methods
+    ]
+    return Part(
+        [" ".join(ways) or "No conversation was split."],
+        [table("The project's funnel when the release was frozen", ["Step", "Count"], rows)],
     )
-    return Part([split], [table("The project's funnel when the release was frozen", ["Step", "Count"], rows)])
 
 
 def audits(project: Project, audience: Audience) -> Part:
