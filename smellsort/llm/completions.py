@@ -13,7 +13,7 @@ def read_completion(endpoint: Endpoint, completion: Any, body: dict[str, Any]) -
     """The reply to the request `body`. Raises the error that the completion reports."""
     try:
         return _reply(endpoint, completion, body)
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (OverflowError, ValueError, LookupError, TypeError, AttributeError):
         raise not_a_completion(endpoint) from None
 
 

@@ -37,11 +37,12 @@ def latex_table(headers: Sequence[str], rows: Rows, *, caption: str = "", label:
     head, body, numeric = _cells(headers, rows, latex_escape)
     plain_head, plain_body, _ = _cells(headers, rows, str)
     first, *rest = (" & ".join(row) + r" \\" for row in [head, *body])
-    columns = _columns([plain_head, *plain_body], numeric)
+    is_long = sum(len(cell) for row in plain_body for cell in row) > _PAGE
+    columns, is_scaled = _columns([plain_head, *plain_body], numeric, may_scale=not is_long)
     size = [r"\footnotesize"] if "p" in columns else []
     title = [rf"\caption{{{latex_escape(caption)}}}"] if caption else []
     title += [rf"\label{{{re.sub(r'[^A-Za-z0-9:-]', '-', label)}}}"] if caption and label else []
-    if sum(len(cell) for row in plain_body for cell in row) > _PAGE:
+    if is_long:
         top = [*title, *[r"\\"] * bool(title), r"\toprule", first, r"\midrule", r"\endfirsthead"]
         top += [r"\toprule", first, r"\midrule", r"\endhead"]
         lines = ["{", *size, rf"\begin{{longtable}}{{{columns}}}", *top, *rest, r"\bottomrule", r"\end{longtable}", "}"]
@@ -55,24 +56,33 @@ def latex_table(headers: Sequence[str], rows: Rows, *, caption: str = "", label:
         r"\bottomrule",
         r"\end{tabular}",
     ]
+    if is_scaled:
+        fallback = r"\providecommand{\resizebox}[3]{#3} % With the graphicx package it shrinks to fit the line."
+        lines = [fallback, r"\resizebox{\linewidth}{!}{%", *lines[:-1], f"{lines[-1]}}}"]
     lines = ["{", *size, *lines, "}"] if size else lines
     if caption:
         lines = [r"\begin{table}", r"\centering", *title, *lines, r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 
-def _columns(rows: list[list[str]], numeric: list[bool]) -> str:
-    """`l` and `r` columns never wrap, so in a table that is too wide each gets a share of the line."""
+def _columns(rows: list[list[str]], numeric: list[bool], *, may_scale: bool) -> tuple[str, bool]:
+    """`l` and `r` columns never wrap, so in a table that is too wide each gets a share of the line.
+
+    Also says whether the table must be scaled down, because even its single words do not fit.
+    """
     columns = [[row[at] for row in rows if at < len(row)] for at in range(len(numeric))]
     wanted = [max(map(len, column)) + _MARGINS for column in columns]
     if sum(wanted) <= _LINE:
-        return "".join("r" if is_numeric else "l" for is_numeric in numeric)
+        return "".join("r" if is_numeric else "l" for is_numeric in numeric), False
     least = [max(map(len, " ".join(column).split()), default=0) + _MARGINS for column in columns]
+    if may_scale and sum(least) > _SMALL_LINE:
+        return "".join(f"p{{{0.52 * (width - _MARGINS):.1f}em}}" for width in least), True
     # The square root keeps one long column from squeezing the others to a word a line.
     claims = [(most - fewest) ** 0.5 for most, fewest in zip(wanted, least, strict=True)]
     spare = max(_SMALL_LINE - sum(least), 0) / (sum(claims) or 1)
     widths = [fewest + spare * claim for fewest, claim in zip(least, claims, strict=True)]
-    return "".join(rf"p{{\dimexpr {0.99 * width / sum(widths):.3f}\linewidth-2\tabcolsep\relax}}" for width in widths)
+    shares = (0.99 * width / sum(widths) for width in widths)
+    return "".join(rf"p{{\dimexpr {share:.3f}\linewidth-2\tabcolsep\relax}}" for share in shares), False
 
 
 def _cells(
