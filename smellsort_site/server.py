@@ -10,6 +10,8 @@ from typing import Any
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.template.loader import get_template
+from django.urls import reverse
 
 from smellsort.errors import RefusedError
 from smellsort_site.body_limits import LARGEST
@@ -53,9 +55,17 @@ def _server_on(listener: socket.socket) -> Any:
         **options,
     )
     server.channel_class = LimitingChannel
+    _warm_up()
     # What start-up loaded stays for good, so the collector need not walk it again during requests.
     gc.freeze()
     return server
+
+
+def _warm_up() -> None:
+    """Otherwise the first visitor would wait while the routes and the pages' common parts are loaded."""
+    reverse("home")
+    for name in ("base.html", "components/sidebar.html"):
+        get_template(name)
 
 
 def _listen(host: str, port: int) -> socket.socket:
