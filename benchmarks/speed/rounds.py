@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 import threading
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,8 @@ def measure_round(deployment: Deployment, _: Path) -> None:
         time_page(browser, site, "conversations/")
         for name, pk in rounds.items():
             for path in (f"agreement/?round={pk}", f"prevalence/?round={pk}", f"adjudication/{pk}/"):
+                # So that no page's first time gains from the page before it.
+                shutil.rmtree(deployment.home / "cache", ignore_errors=True)
                 time_page(browser, site, path, times=4, name=f"{path.split('/')[0]}, {name}")
         time_page(browser, site, "adjudication/", times=4)
         report("peak memory of a server process", f"{_peak_megabytes(server):.0f} MB")
