@@ -69,7 +69,7 @@ def long_turn(count: int = 500) -> Turn:
 
 
 def main() -> None:
-    ours(REPLY)
+    ours(f"Other text, so that it is not remembered.\n\n{REPLY}")
     print(f"{'CPU ms':30}{'Smellsort':>10}  Baseline")
     for name, text in MESSAGES.items():
         print(f"{name:30}{ours(text) * 1000:10.0f}  {usual_with_limit(text)}", flush=True)

@@ -109,6 +109,8 @@ def _chosen(run: Run, pks: Collection[int] | None) -> Sequence[StoredFinding]:
         for each in findings(run).select_related("session").order_by("-score", "pk")
         if pks is None or each.pk in pks
     ]
+    if not rows and pks is None:
+        raise RefusedError("The judge has found nothing to make this from.")
     if not rows:
         raise InputError("Tick at least one finding.")
     return rows

@@ -95,7 +95,12 @@ def test_the_report_tells_how_the_sessions_were_drawn_and_rated(team, tmp_path):
     exported = Exported(tmp_path)
 
     report = exported.files["methods/report.md"].decode()
-    for fact in ("“draw” is 2 of 5 sessions", "with the seed 42", "| Conversations | 5 |", "| 2 annotators | 2 | 2 |"):
+    for fact in (
+        "“draw” holds 2 of 5 eligible",
+        "with the seed 42",
+        "| Conversations | 5 |",
+        "| 2 annotators | 2 | 2 |",
+    ):
         assert fact in report
     assert "the detector “rules”" in report and all(row["with_suggestions"] for row in exported.turns.values())
     notice = "saw a detector's suggestions"
@@ -123,7 +128,7 @@ def test_the_report_gives_the_prompts_and_settings_of_models_and_no_chat(team, t
     report = exported.files["methods/report.md"].decode()
     assert report.count("    Température 0.\n    <b>Find</b> smells. Ask ***********\n") == 1
     assert "&lt;b&gt;Find" in exported.files["methods/report.html"].decode()
-    assert f"named it splitter, in 1 call of {timezone.now():%Y-%m-%d}. Settings: temperature 0.0" in report
+    assert f"as splitter. It answered 1 call ({timezone.now():%Y-%m-%d}). Settings: temperature 0.0" in report
     assert server.requests[0].messages[0]["content"].splitlines()[0] in report
     assert not exported.holding("wombats")
 
