@@ -47,8 +47,8 @@ class Browser:
 
     def _check_message(self, message):
         is_expected = self.expects_failed_requests and message.text.startswith("Failed to load resource")
-        # Leaving a page aborts its poll. A request that really failed has a message of its own.
-        was_aborted = message.text in ("htmx:sendAbort", "htmx:afterRequest")
+        # Leaving a page aborts its poll, and a change its last preview. A real failure has a message of its own.
+        was_aborted = message.text.partition(",")[0] in ("htmx:sendAbort", "htmx:afterRequest")
         if message.type == "error" and not (is_expected or was_aborted):
             self.problems.append(f"{message.text} ({message.location.get('url')})")
 

@@ -27,7 +27,7 @@ def test_nothing_is_sent_until_an_owner_approves_and_no_step_happens_twice(team,
     [look] = {expert.post(team.url("api:look-create"), {"description": SOUGHT}).json()["id"] for _ in range(2)}
     run_unclaimed_jobs()
     assert server.requests == [] and [work.kind for work in waiting_work(team.owner)] == ["Approval"]
-    assert expert.post(team.url("api:look-cards", look)).status_code == 400
+    assert expert.post(team.url("api:look-cards", look)).status_code == 409
 
     approvals = [owner.post(team.url("api:look-approve", look), {"model": "m"}).status_code for _ in range(2)]
     run_unclaimed_jobs()
