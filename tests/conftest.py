@@ -41,7 +41,7 @@ def pytest_collection_modifyitems(items):
         uses_database = item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
         if not uses_database:
             item.add_marker("once")
-        if {"laptop", "team_server", "small_disk"} & set(item.fixturenames):
+        if {"laptop", "team_server", "small_disk", "browser"} & set(item.fixturenames):
             item.add_marker("slow")
 
 

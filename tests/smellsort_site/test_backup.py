@@ -81,6 +81,7 @@ def test_a_backup_while_people_work_holds_all_that_was_saved_before_it(laptop, t
     study.assert_nothing_is_lost()
 
 
+@pytest.mark.slow
 def test_neither_command_overwrites(demo):
     deployment, _, backup = demo
     (deployment.folder / "thesis.txt").write_text("Years of work")
