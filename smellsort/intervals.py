@@ -21,7 +21,7 @@ RESAMPLES = 2000
 SEED = 1
 Z_95 = 1.959963984540054
 _CELLS_PER_BATCH = 1_000_000
-_CELLS_TO_KEEP = 32_000_000
+_CELLS_TO_KEEP = 40_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +104,7 @@ def cluster_bootstrap(
     statistic: Callable[[Floats], Floats],
     *,
     clusters: ArrayLike | None = None,
+    copies: NDArray[np.int64] | None = None,
     undefined: str | Sequence[str] = "There is nothing to count.",
     resamples: int = RESAMPLES,
     seed: int = SEED,
@@ -111,11 +112,12 @@ def cluster_bootstrap(
     """Estimates of figures that depend only on the column totals of `rows`, resampling whole clusters.
 
     `rows` has a row an observation, and `clusters` names each row's cluster; without it each row is its own.
+    `copies` says for how many identical clusters each one stands, in the order of their names.
     `statistic` takes totals of shape (resamples, columns) and gives (resamples,) or (resamples, figures), with NaN or
     infinity where a figure is undefined. `undefined` is the reason to give then, for all figures or for each.
     Neither the order of the rows nor the names of the clusters affect the result.
     """
-    kinds, copies = _distinct(_cluster_totals(rows, clusters))
+    kinds, copies = _distinct(_cluster_totals(rows, clusters), copies)
 
     def figures(counts: Floats) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -144,15 +146,13 @@ def resample_counts(
     # A binomial draw for a whole kind costs about as much as drawing twelve things singly.
     by_kind = len(copies) * 12 < total
     step = max(1, _CELLS_PER_BATCH // max(len(copies) if by_kind else total, width, 1))
+    sizes = tuple(min(step, resamples - start) for start in range(0, resamples if total else 0, step))
+    if by_kind:
+        return (generator.multinomial(total, copies / total, size).astype(float) for size in sizes)
     members = sparse.csr_array((np.ones(total), np.arange(total), np.append(0, copies.cumsum())), (len(copies), total))
-    for start in range(0, resamples if total else 0, step):
-        size = min(step, resamples - start)
-        if by_kind:
-            yield generator.multinomial(total, copies / total, size).astype(float)
-        elif total * resamples <= _CELLS_TO_KEEP:
-            yield (members @ _kept_draws(total, resamples, seed)[:, start : start + size]).T
-        else:
-            yield (members @ _draws(generator, total, size)).T
+    is_kept = total * resamples <= _CELLS_TO_KEEP
+    batches = _kept_draws(total, sizes, seed) if is_kept else (_draws(generator, total, size) for size in sizes)
+    return ((members @ draws).T for draws in batches)
 
 
 def _draws(generator: np.random.Generator, total: int, resamples: int) -> NDArray[np.uint8]:
@@ -164,9 +164,10 @@ def _draws(generator: np.random.Generator, total: int, resamples: int) -> NDArra
 
 
 @lru_cache(maxsize=1)
-def _kept_draws(total: int, resamples: int, seed: int) -> NDArray[np.uint8]:
-    """A report resamples the same clusters once for each of its codes."""
-    return _draws(generator_for(seed), total, resamples)
+def _kept_draws(total: int, sizes: tuple[int, ...], seed: int) -> list[NDArray[np.uint8]]:
+    """A report resamples the same clusters for each of its coefficients."""
+    generator = generator_for(seed)
+    return [_draws(generator, total, size) for size in sizes]
 
 
 def _cluster_totals(rows: Any, clusters: ArrayLike | None) -> csr_array:
@@ -183,7 +184,7 @@ def _cluster_totals(rows: Any, clusters: ArrayLike | None) -> csr_array:
     return totals
 
 
-def _distinct(totals: csr_array) -> tuple[Any, NDArray[np.int64]]:
+def _distinct(totals: csr_array, copies: NDArray[np.int64] | None) -> tuple[Any, NDArray[np.int64]]:
     """The different rows in an order that follows from their content, and how often each occurs."""
     # Sums differ in their last bits with the order of their terms, which must not tell two clusters apart.
     keyed = totals.astype(np.float32)
@@ -194,8 +195,7 @@ def _distinct(totals: csr_array) -> tuple[Any, NDArray[np.int64]]:
     keys = [cells[start:end] for start, end in pairwise(edges)]
     place = {key: number for number, key in enumerate(sorted(set(keys)))}
     kind_of = np.fromiter(map(place.__getitem__, keys), dtype=np.int64, count=len(keys))
-    copies = np.bincount(kind_of)
     kinds = _cluster_totals(totals, kind_of)
-    kinds.data /= np.repeat(copies, np.diff(kinds.indptr))
+    kinds.data /= np.repeat(np.bincount(kind_of), np.diff(kinds.indptr))
     is_dense = kinds.nnz * 12 >= kinds.shape[0] * kinds.shape[1]
-    return (kinds.toarray() if is_dense else kinds), copies
+    return (kinds.toarray() if is_dense else kinds), np.bincount(kind_of, copies).astype(np.int64)

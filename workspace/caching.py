@@ -4,25 +4,36 @@ A key holds a stamp of the data that the figure rests on, so nothing has to be i
 """
 
 import hashlib
+import pickle
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache as once
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import IO, Any, TypeVar, cast
 
 from django.conf import settings
 from django.core.cache import cache
+from django.core.cache.backends.filebased import FileBasedCache
 
 Value = TypeVar("Value")
 
 
-def cached(key: object, compute: Callable[[], Value]) -> Value:
-    """With the key None it is computed and not kept."""
+class FileCache(FileBasedCache):
+    def _write_content(self, file: IO[bytes], timeout: Any, value: object) -> None:
+        """Not compressed, since that would take half as long as reading a round's answers anew."""
+        file.write(pickle.dumps(self.get_backend_timeout(timeout)))
+        file.write(zlib.compress(pickle.dumps(value, self.pickle_protocol), level=0))
+
+
+def cached(key: object, compute: Callable[[], Value], *, slot: object = None) -> Value:
+    """With the key None it is computed and not kept. Of the values that share a `slot`, only the latest is kept."""
     if key is None:
         return compute()
     name = cache_name(key)
-    if (value := cache.get(name)) is None:
-        keep(key, value := compute())
+    kept_for, value = cache.get(cache_name(slot or key), (None, None))
+    if kept_for != name:
+        keep(slot or key, (name, value := compute()))
     return cast(Value, value)
 
 

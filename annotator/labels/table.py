@@ -4,16 +4,14 @@ Most turns are answered alike. Each different case is one `TurnState`, so the ru
 """
 
 import json
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
-from django.db import connection
 from django.db.models import Count, Max, Min, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 
@@ -21,7 +19,8 @@ from annotator.labels.blindness import Viewer, require_sight
 from annotator.labels.queries import asked_on_turn, is_model_only, turn_states
 from annotator.labels.states import Answer, TurnState
 from annotator.models import Assignment, Mark, Rating, Round, RoundSession, TurnComment, Verdict
-from smellsort.agreement.ratings import Flags, Ints
+from smellsort.agreement.ratings import Flags, Hashes, Ints
+from workspace.arrays import Joined, columns, numbers_in
 from workspace.caching import cached
 from workspace.models import Event, Member
 
@@ -93,7 +92,8 @@ class RoundTable:
 
     @cached_property
     def answers(self) -> Answers:
-        return cached(self.stamp and ("answers", self.stamp), lambda: _read(self.round, self.is_model_only))
+        # They take megabytes, and change with every submission.
+        return cached(self.stamp, lambda: _read(self.round, self.is_model_only), slot=("answers", self.round.pk))
 
     @property
     def cases(self) -> list[TurnState]:
@@ -109,7 +109,7 @@ class RoundTable:
         return np.array([bool(holds(case)) for case in self.cases], dtype=bool)[self.case]
 
     def of_items(self, items: QuerySet[RoundSession]) -> Flags:
-        return np.isin(self.answers.item, _columns(items.values_list("pk"))[0])
+        return np.isin(self.answers.item, columns(items, "pk")[0])
 
     def states(self, places: Sequence[int]) -> list[TurnState]:
         """These turns in full. One that has lost its answers since the table was read is left out."""
@@ -166,25 +166,19 @@ def _verdict(code_keys: str, covered_keys: str, by_majority: bool) -> Verdict:
     return Verdict(code_keys=orjson.loads(code_keys), covered_keys=orjson.loads(covered_keys), by_majority=by_majority)
 
 
-def _columns(rows: QuerySet[Any, Any]) -> Ints:
-    """The query's columns of whole numbers, without the ORM's work on each row."""
-    with connection.cursor() as cursor:
-        cursor.execute(*rows.query.sql_with_params())
-        return np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64).reshape(-1, len(cursor.description)).T
-
-
 def _read(round: Round, of_models: bool) -> Answers:
     work = Assignment.objects.filter(item__round=round, item__excluded_reason="", state=Assignment.State.SUBMITTED)
     fields = ("pk", "item", "item__position", "item__session__conversation", "rater", "seen_discussed")
-    assignments = _columns(work.order_by("pk").values_list(*fields))
+    assignments = columns(work, *fields)
+    assignments = assignments[:, np.argsort(assignments[0])]
     ids = assignments[0]
     ratings = Rating.objects.filter(assignment__gte=ids.min(initial=2**62), assignment__lte=ids.max(initial=0))
-    rows = _columns(ratings.values_list("pk", "assignment", "turn"))
+    rows = columns(ratings, "pk", "assignment", "turn")
     pk, assignment, turn_id = rows[:, np.isin(rows[1], ids)]
     _, item, position, conversation, rater, seen = assignments[:, np.searchsorted(ids, assignment)]
     kind = Member.Kind.MODEL if of_models else Member.Kind.PERSON
     is_aside = ~np.isin(rater, list(round.project.members.filter(kind=kind).values_list("pk", flat=True)))
-    said, saying = _said(round, ratings, pk)
+    said, saying = _said(round, pk)
     kinds, answer = np.unique(saying * 4 + seen * 2 + is_aside, return_inverse=True)
     given = [Given(*said[code // 4], bool(code & 2), bool(code & 1)) for code in map(int, kinds)]
 
@@ -202,33 +196,40 @@ def _opens_turn(item: Ints, turn_id: Ints) -> Flags:
     return (np.diff(item, prepend=-1) != 0) | (np.diff(turn_id, prepend=-1) != 0)
 
 
-def _said(
-    round: Round, ratings: QuerySet[Rating], pks: Ints
-) -> tuple[list[tuple[frozenset[str], frozenset[str], bool]], Ints]:
-    """The different labels, coverings and doubts, and which of them each rating has. The first is a clean turn."""
-    usual = asked_on_turn(round)([])[0]
+def _said(round: Round, pks: Ints) -> tuple[list[tuple[frozenset[str], frozenset[str], bool]], Ints]:
+    """The different labels, coverings and doubts, and which of them each of these ratings has."""
+    usual, span = json.dumps(asked_on_turn(round)([])[0]), (pks.min(initial=2**62), pks.max(initial=0))
     # Compared as text, which spares the database from parsing each.
-    plain, as_text = (json.dumps(usual), False), ratings.annotate(covered=Cast("covered_keys", TextField()))
-    unusual = as_text.filter(Q(in_doubt=True) | ~Q(covered=plain[0]))
-    remarks = {row[0]: row[1:] for row in unusual.values_list("pk", "covered", "in_doubt")}
-    labels = defaultdict(list)
-    for pk, key in (
-        Mark.objects.filter(rating__in=ratings.values("pk")).exclude(code_key="").values_list("rating", "code_key")
-    ):
-        labels[pk].append(key)
-    places = np.flatnonzero(np.isin(pks, [*remarks, *labels]))
-    numbers: dict[Any, int] = {(frozenset(), plain): 0}
-    saying = np.zeros(len(pks), dtype=np.int64)
-    keys = ((frozenset(labels.get(pk, ())), remarks.get(pk, plain)) for pk in pks[places].tolist())
-    saying[places] = [numbers.setdefault(key, len(numbers)) for key in keys]
-    return [(given, given.union(orjson.loads(covered)), doubt) for given, (covered, doubt) in numbers], saying
+    ratings = Rating.objects.filter(pk__range=span).annotate(covered=Cast("covered_keys", TextField()))
+    unusual = ratings.filter(Q(in_doubt=True) | ~Q(covered=usual)).values_list("covered", "in_doubt")
+    remarks = {(covered, doubt): numbers_in(ids) for covered, doubt, ids in unusual.annotate(ids=Joined("pk"))}
+    marks = Mark.objects.filter(rating__gte=span[0], rating__lte=span[1]).exclude(code_key="").values_list("code_key")
+    labels = {key: numbers_in(ids) for key, ids in marks.annotate(ids=Joined("rating"))}
+
+    groups = [*remarks.values(), *labels.values()]
+    sums = np.zeros(len(pks), dtype=np.uint64)
+    for token, ids in zip(_tokens(len(groups)), groups, strict=True):
+        sums[np.isin(pks, ids)] += token
+    _, examples, saying = np.unique(sums, return_index=True, return_inverse=True)
+    given = [np.isin(pks[examples], ids) for ids in labels.values()]
+    remarked = [np.isin(pks[examples], ids) for ids in remarks.values()]
+    said = []
+    for at in range(len(examples)):
+        keys = frozenset(compress(labels, (flags[at] for flags in given)))
+        covered, doubt = next(compress(remarks, (flags[at] for flags in remarked)), (usual, False))
+        said.append((keys, keys.union(orjson.loads(covered)), doubt))
+    return said, saying
+
+
+def _tokens(count: int) -> Hashes:
+    """Random 64-bit numbers, whose sums tell one selection of them from another."""
+    return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
 
 
 def _patterns(answer: Ints, starts: Ints) -> tuple[Ints, list[tuple[int, ...]]]:
-    """Turns are told apart by a sum of random 64-bit numbers, one for each of their answers."""
     if not len(starts):
         return starts, []
-    tokens = np.random.default_rng(0).integers(2**64, size=answer.max() + 1, dtype=np.uint64)
+    tokens = _tokens(answer.max() + 1)
     _, examples, pattern = np.unique(np.add.reduceat(tokens[answer], starts), return_index=True, return_inverse=True)
     ends = np.append(starts[1:], len(answer))
     return pattern, [tuple(answer[starts[at] : ends[at]].tolist()) for at in examples]

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from smellsort.agreement.ratings import Ints, Layout
+from smellsort.agreement.ratings import Ints, Layout, mixed, sums_by
 from smellsort.agreement.tally import NO_OVERLAP, ONE_ANSWER, Resampling, Tally, Totals, beyond_chance
 from smellsort.intervals import Estimate, Floats
 
@@ -38,7 +37,7 @@ def cohen_kappas(
     column = column_of[pair_of]
     cluster, left, right = layout.cluster[first], answer[first], answer[second]
     apart = left != right if weights is None else weights[left, right]
-    tally = Tally()
+    tally = Tally(layout.cluster_copies)
     tally.add("apart", cluster=cluster, column=column, amount=apart, width=len(pairs))
     tally.add("left", cluster=cluster, column=column * answers + left, width=len(pairs) * answers)
     tally.add("right", cluster=cluster, column=column * answers + right, width=len(pairs) * answers)
@@ -52,25 +51,19 @@ def cohen_kappas(
     if is_crowd:
         mean, *kappas = (e if e.value is None else replace(e, reason=_CROWD) for e in (mean, *kappas))
     kappas = [kappas[place] for place in column_of]
-    items = np.bincount(pair_of)
-    observed = np.bincount(pair_of, weights=left == right) / items
+    items = np.bincount(pair_of, weights=layout.copies[first]).astype(np.int64)
+    observed = np.bincount(pair_of, weights=(left == right) * layout.copies[first]) / items
     rows = zip(map(tuple, pairs.tolist()), items.tolist(), observed.tolist(), kappas, strict=True)
     return mean, [PairKappa(*row) for row in rows]
 
 
 def _rater_ranks(layout: Layout, answer: Ints) -> Ints:
     """Orders the raters by a hash of what they answered, beside whom and in which clusters."""
-    hashes = _mixed(answer.astype(np.uint64))
-    for groups in (layout.item, layout.cluster, layout.rater) * 2:
-        totals = np.zeros(groups.max() + 1, dtype=np.uint64)
-        np.add.at(totals, groups, hashes)
-        hashes = _mixed(hashes + _mixed(totals[groups]))
+    hashes, once = mixed(answer.astype(np.uint64)), np.uint64(1)
+    for groups, times in ((layout.item, once), (layout.cluster, once), (layout.rater, layout.copies)) * 2:
+        totals = sums_by(groups, hashes * times.astype(np.uint64))
+        hashes = mixed(hashes + mixed(totals[groups]))
     return np.argsort(np.argsort(totals, kind="stable"))
-
-
-def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    values = (values + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return values ^ (values >> np.uint64(29))
 
 
 def _kappas(totals: Totals, weights: Floats | None) -> list[Floats]:

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -20,6 +23,7 @@ from smellsort.intervals import RESAMPLES, SEED, Estimate
 
 MOST_RESAMPLES = 100_000
 MOST_LABELS = 200
+_THREADS_FROM_RATINGS = 10_000
 _STRANGERS = Estimate.undefined("These two raters have no item in common.")
 
 
@@ -46,8 +50,11 @@ def measure(
     resampling = Resampling(resamples, seed)
     unit = unit or ("cluster" if ratings.is_clustered else "item")
     distance = distance or ("masi" if ratings.is_multi_label else "nominal")
-    overall, pairs = _whole_answers(ratings, weights, distance, order, resampling)
     chosen = (order or _commonest_labels(ratings)) if labels is None else labels
+    with _threads(ratings) as threads:
+        whole = threads.submit(_whole_answers, ratings, weights, distance, order, resampling)
+        rows = threads.map(partial(measure_label, ratings, unit=unit, resamples=resamples, seed=seed), chosen)
+        (overall, pairs), by_label = whole.result(), dict(zip(chosen, rows, strict=True))
     shared = ratings.layout.panel > 1
     report = Agreement(
         items=len(ratings.items),
@@ -62,7 +69,7 @@ def measure(
         seed=seed,
         overall=overall,
         pairs=pairs,
-        labels=measure_labels(ratings, chosen, unit=unit, resamples=resamples, seed=seed),
+        labels=by_label,
         confusions=tuple(confusions(ratings)),
     )
     commonest_share = np.bincount(ratings.comparable[1]).max(initial=0) / max(report.ratings, 1)
@@ -75,7 +82,19 @@ def measure(
 def measure_labels(
     ratings: Ratings, labels: Sequence[str], *, unit: str = "item", resamples: int = RESAMPLES, seed: int = SEED
 ) -> dict[str, LabelAgreement]:
-    return {label: measure_label(ratings, label, unit=unit, resamples=resamples, seed=seed) for label in labels}
+    with _threads(ratings) as threads:
+        rows = threads.map(partial(measure_label, ratings, unit=unit, resamples=resamples, seed=seed), labels)
+        return dict(zip(labels, rows, strict=True))
+
+
+@contextmanager
+def _threads(ratings: Ratings) -> Iterator[Executor]:
+    """On a large table most of the time goes to drawing resamples, which NumPy does outside Python's lock."""
+    threads = ThreadPoolExecutor(2 if len(ratings.layout.item) >= _THREADS_FROM_RATINGS else 1)
+    try:
+        yield threads
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def measure_label(
@@ -84,8 +103,9 @@ def measure_label(
     """Agreement on one yes-or-no decision, over the ratings that cover it."""
     resampling = Resampling(resamples, seed)
     layout, given = ratings.decisions(label)
-    panel = Panel(2).score(layout, given, resampling)
-    kappa, pairs = cohen_kappas(layout, given, answers=2, resampling=resampling)
+    condensed = layout.condensed(given)
+    panel = Panel(2).score(*condensed, resampling)
+    kappa, pairs = cohen_kappas(*condensed, answers=2, resampling=resampling)
     raters, votes = np.bincount(layout.item), np.bincount(layout.item, weights=given)
     shared, rated = raters > 1, raters > 0
     row = LabelAgreement(
@@ -112,7 +132,8 @@ def _whole_answers(
     ratings: Ratings, weights: Distance | None, distance: Distance, order: Sequence[str] | None, resampling: Resampling
 ) -> tuple[Overall, tuple[Pair, ...]]:
     used, answer = ratings.comparable
-    scale, layout = Scale(used, order), ratings.layout
+    layout, answer = ratings.layout.condensed(answer)
+    scale = Scale(used, order)
     answers = len(scale.answers)
     positions = scale.positions() if distance == "ordinal" else None
     panel = Panel(answers, scale.distances(distance), positions).score(layout, answer, resampling)

@@ -54,7 +54,7 @@ class Panel:
         size, shared = layout.panel[first], layout.panel > 1
         apart = 1 if self.weights is None else self.weights[left, right]
 
-        tally = Tally()
+        tally = Tally(layout.cluster_copies)
         tally.add("shares", cluster=layout.cluster, column=answer, amount=1 / layout.panel, width=self.answers)
         tally.add("values", cluster=layout.cluster[shared], column=answer[shared], width=self.answers)
         tally.add("items", cluster=layout.cluster[shared], amount=1 / layout.panel[shared])

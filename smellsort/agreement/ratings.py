@@ -17,6 +17,7 @@ from smellsort.errors import InputError
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Hashes = NDArray[np.uint64]
 # The labels given, and those covered.
 Answer = tuple[frozenset[str], frozenset[str] | None]
 
@@ -47,9 +48,34 @@ class Layout:
     item: Ints
     rater: Ints
     cluster: Ints
+    cluster_copies: Ints | None = None  # By cluster, how many alike it stands for. One each by default.
 
     def where(self, keep: Flags) -> Layout:
-        return self if keep.all() else Layout(self.item[keep], self.rater[keep], self.cluster[keep])
+        return (
+            self if keep.all() else Layout(self.item[keep], self.rater[keep], self.cluster[keep], self.cluster_copies)
+        )
+
+    def condensed(self, answer: Ints) -> tuple[Layout, Ints]:
+        """One of each set of clusters that were rated alike, with its answers. A large round has only a few hundred."""
+        hashes = mixed((answer * (self.rater.max(initial=0) + 1) + self.rater).astype(np.uint64))
+        of_items = np.add.reduceat(mixed(hashes), self._starts)
+        of_clusters = sums_by(self.cluster[self._starts], mixed(mixed(of_items)))
+        present = np.flatnonzero(np.bincount(self.cluster[self._starts]))
+        _, examples, counts = np.unique(of_clusters[present], return_index=True, return_counts=True)
+        copies = np.zeros(len(of_clusters), dtype=np.int64)
+        copies[present[examples]] = counts
+        keep = np.flatnonzero((copies > 0)[self.cluster])
+        item = np.cumsum(np.diff(self.item[keep], prepend=-1) != 0) - 1
+        return Layout(item, self.rater[keep], self.cluster[keep], copies), answer[keep]
+
+    @cached_property
+    def copies(self) -> Ints:
+        """For each rating, how many it stands for."""
+        return np.ones_like(self.item) if self.cluster_copies is None else self.cluster_copies[self.cluster]
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.flatnonzero(np.diff(self.item, prepend=-1))
 
     @cached_property
     def panel(self) -> Ints:
@@ -164,6 +190,18 @@ class Ratings:
         if len(repeats):
             row = self.rows[repeats[0]]
             raise InputError(f"{row.rater} has two ratings of the item {row.item!r}. Put all labels in one rating.")
+
+
+def mixed(values: Hashes) -> Hashes:
+    """A hash of each value. Their sum is a hash of a group, whatever its order."""
+    values = (values + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return values ^ (values >> np.uint64(29))
+
+
+def sums_by(groups: Ints, hashes: Hashes) -> Hashes:
+    sums = np.zeros(groups.max(initial=0) + 1, dtype=np.uint64)
+    np.add.at(sums, groups, hashes)
+    return sums
 
 
 def natural_key(label: str) -> tuple[float, str]:

@@ -23,7 +23,8 @@ class Resampling:
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, cluster_copies: Ints | None = None) -> None:
+        self._copies = cluster_copies
         self._blocks: dict[str, slice] = {}
         self._entries: list[Sequence[np.ndarray]] = []
         self._width = 0
@@ -45,9 +46,11 @@ class Tally:
         def statistic(totals: Floats) -> Floats:
             return np.column_stack(figures({name: totals[:, block] for name, block in self._blocks.items()}))
 
+        present = np.flatnonzero(np.diff(rows.indptr))
         return cluster_bootstrap(
-            rows[np.diff(rows.indptr) > 0],
+            rows[present],
             statistic,
+            copies=None if self._copies is None else self._copies[present],
             undefined=undefined,
             resamples=resampling.resamples,
             seed=resampling.seed,

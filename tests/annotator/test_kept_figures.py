@@ -81,3 +81,13 @@ def test_they_are_read_once_and_stay_hidden_from_a_blind_rater(team, monkeypatch
         shown_table(Question(round), team.expert)
     with pytest.raises(RefusedError, match="hidden from you"):
         RoundAgreement([round], team.expert)
+
+
+def test_only_the_latest_answers_of_a_round_stay_on_disk(team, settings, tmp_path):
+    settings.CACHES = {"default": settings.CACHES["default"] | {"LOCATION": tmp_path / "cache"}}
+    round = make_round(team, sessions=3)
+    for sessions in (1, 2, 3):
+        rate_next(team.annotator, round)
+        assert len(set(table.RoundTable(round, OPERATOR).answers.item)) == sessions
+
+    assert len(list((tmp_path / "cache").iterdir())) == 1
