@@ -47,10 +47,19 @@ _NAME = (
     r"|secret|token|(?:api|access|secret|private|account|auth|app|license)[_ -]?(?:key|hash))"
 )
 # A pattern that starts with a fixed word is found many times faster, so these rule most texts out.
-_ASSIGNMENT_HINTS = tuple(
-    re.compile(word + r"(?:word|wd|phrase)?[\"'\]]{0,2}+[ \t]{0,20}+(?:[:=：]|is)")
+_ASSIGNMENT_HINTS = {
+    word: re.compile(word + r"(?:word|wd|phrase)?[\"'\]]{0,2}+[ \t]{0,20}+(?:[:=：]|is)")
     for word in ("pass", "pwd", "пароль", "密码", "secret", "token", "key", "hash")
-)
+}
+# Plain text that each match of the pattern holds.
+_SIGNS = {
+    ":AA": _TELEGRAM_TOKEN,
+    ".com/": _WEBHOOK,
+    "-----BEGIN ": _PRIVATE_KEY,
+    "@": _URL_PASSWORD,
+    "Bearer": _AUTHORIZATION,
+    "uthorization": _AUTHORIZATION,
+}
 _DOMAIN_HINT = re.compile(r"@[A-Za-z0-9-]{1,63}+\.")
 # The characters of vendors' tokens become `a`, and the shortest token has fifteen.
 _TOKEN_SHAPE = bytes(97 if chr(code).isalnum() or chr(code) in "_.-" else 32 for code in range(256))
@@ -125,8 +134,7 @@ def _vendor_tokens(text: str) -> Iterator[Secret]:
 
 
 def _credentials(text: str) -> Iterator[Secret]:
-    headers = [_AUTHORIZATION] if "Bearer" in text or "uthorization" in text else []
-    for pattern in (_TELEGRAM_TOKEN, _WEBHOOK, _PRIVATE_KEY, _URL_PASSWORD, *headers):
+    for pattern in {pattern for sign, pattern in _SIGNS.items() if sign in text}:
         for match in pattern.finditer(text):
             value = match["secret"]
             is_placeholder = pattern in (_URL_PASSWORD, _AUTHORIZATION) and _PLACEHOLDER.search(value)
@@ -136,7 +144,7 @@ def _credentials(text: str) -> Iterator[Secret]:
 
 def _assigned(text: str) -> Iterator[Secret]:
     lowered = text.lower()
-    if not any(hint.search(lowered) for hint in _ASSIGNMENT_HINTS):
+    if not any(word in lowered and hint.search(lowered) for word, hint in _ASSIGNMENT_HINTS.items()):
         return
     for match in _ASSIGNMENT.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
@@ -155,7 +163,7 @@ def _is_literal_secret(value: str, *, is_quoted: bool, is_password: bool) -> boo
 
 
 def _addresses(text: str) -> Iterator[Secret]:
-    if not _DOMAIN_HINT.search(text):
+    if "@" not in text or not _DOMAIN_HINT.search(text):
         return
     for match in _EMAIL.finditer(text):
         if match["ending"].lower() not in _FILE_ENDINGS and not match["secret"].startswith(("git@", "+@", "-@")):

@@ -7,9 +7,9 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 logger = logging.getLogger(__name__)
 
@@ -18,11 +18,19 @@ _START = "import sys; sys.path.insert(0, sys.argv[1]); from workspace.processes 
 
 
 def start(
-    function: str, *arguments: object, sockets: Sequence[int] = (), output: IO[bytes] | None = None
+    function: str, *arguments: object, sockets: Sequence[int] = (), output: int | None = None, task: bytes = b""
 ) -> subprocess.Popen[bytes]:
-    """Runs the function with that dotted name on the arguments, as text. Leaving the process's block stops it."""
-    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).resolve().parents[1]), function]
-    return subprocess.Popen([*command, *map(str, arguments)], stdin=subprocess.PIPE, stdout=output, pass_fds=sockets)
+    """Runs the function with that dotted name on the arguments, as text, and on `task` if there is one.
+
+    Leaving the process's block stops it.
+    """
+    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).resolve().parents[1]), function, len(task)]
+    child = subprocess.Popen(
+        [*map(str, command), *map(str, arguments)], stdin=subprocess.PIPE, stdout=output, pass_fds=sockets
+    )
+    with suppress(BrokenPipeError), open(cast(IO[bytes], child.stdin).fileno(), "wb", closefd=False) as pipe:
+        pipe.write(task)
+    return child
 
 
 @contextmanager
@@ -48,7 +56,9 @@ def kept_running(name: str, function: str, *arguments: object, sockets: Sequence
         supervisor.join()
 
 
-def _main(function: str, *arguments: str) -> None:
+def _main(function: str, task_size: str, *arguments: str) -> None:
+    task = sys.stdin.buffer.read(int(task_size))
+
     import django
     from django.utils.module_loading import import_string
 
@@ -59,7 +69,7 @@ def _main(function: str, *arguments: str) -> None:
     threading.Thread(target=_end_with_parent, args=[pipe], daemon=True).start()
     try:
         django.setup()
-        import_string(function)(*arguments)
+        import_string(function)(*arguments, *([task] if task else []))
     except KeyboardInterrupt:
         os._exit(128 + signal.SIGINT)
     os._exit(0)

@@ -1,11 +1,13 @@
 """Reading and computing on several cores, for work that writes nothing to the database."""
 
 import pickle
+import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from itertools import cycle
+from typing import IO, TypeVar, cast
 
 from django.conf import settings
 from django.db import connection
@@ -17,38 +19,41 @@ Result = TypeVar("Result")
 
 # A process takes over a second to start, in which this many conversations are dealt with.
 MIN_SHARE = 1000
+_WORK = f"{__name__}.work_on_share"
 
 
-def in_shares(work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item]) -> Iterator[Result]:
-    """What `work(items)` yields, in order. Other processes work ahead on the later items, so `work` is pickled."""
+def in_shares(work: Callable[[Sequence[Item]], Result], items: Sequence[Item], *, batch_size: int) -> Iterator[Result]:
+    """What `work` gives for each batch, in order. Other processes take the batches in turn, so `work` is pickled."""
+    batches = [items[at : at + batch_size] for at in range(0, len(items), batch_size)]
+    count = min(settings.PROCESSES, len(items) // MIN_SHARE)
     # Another process could not see what an open transaction has written.
-    count = 1 if connection.in_atomic_block else max(1, min(settings.PROCESSES, len(items) // MIN_SHARE))
-    own, *others = (items[len(items) * at // count : len(items) * (at + 1) // count] for at in range(count))
+    if count < 2 or connection.in_atomic_block:
+        yield from map(work, batches)
+        return
     with ExitStack() as stack:
-        helpers = []
-        for share in others:
-            # The file has no name, so that a killed process leaves no chat behind.
-            file = stack.enter_context(tempfile.TemporaryFile())
-            pickle.dump((work, share), file)
-            results_at = file.tell()
-            file.flush()
-            helpers.append((stack.enter_context(start(f"{__name__}.work_on_share", output=file)), file, results_at))
-        yield from work(own)
-        for share, (helper, file, results_at) in zip(others, helpers, strict=True):
-            if helper.wait():
-                # Done here, it either succeeds or fails with its cause.
-                yield from work(share)
-                continue
-            file.seek(results_at)
-            while file.peek(1):
-                yield pickle.load(file)
+        tasks = (pickle.dumps((work, batches[first::count])) for first in range(count))
+        helpers = [stack.enter_context(start(_WORK, task=task, output=subprocess.PIPE)) for task in tasks]
+        for batch, helper in zip(batches, cycle(helpers)):
+            try:
+                result = pickle.load(cast(IO[bytes], helper.stdout))
+            except (EOFError, pickle.UnpicklingError):
+                # The helper has ended. Done here, the batch either succeeds or fails with its cause.
+                result = work(batch)
+            yield result
 
 
-def work_on_share() -> None:
-    """Its standard output is a file that holds the task, and takes the results after it."""
-    with open(sys.stdout.fileno(), "r+b", closefd=False) as file:
-        file.seek(0)
-        work, share = pickle.load(file)
-        file.seek(0, 2)
-        for result in work(share):
-            pickle.dump(result, file)
+def work_on_share(task: bytes) -> None:
+    """Each result is sent while the next is worked out."""
+    work, batches = pickle.loads(task)
+    with suppress(BrokenPipeError), ThreadPoolExecutor(1) as sender:
+        sending = sender.submit(_send, b"")
+        for batch in batches:
+            result = pickle.dumps(work(batch))
+            sending.result()
+            sending = sender.submit(_send, result)
+
+
+def _send(result: bytes) -> None:
+    # With PYTHONUNBUFFERED, `sys.stdout` may write only a part.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as pipe:
+        pipe.write(result)

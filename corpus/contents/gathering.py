@@ -61,7 +61,7 @@ class Gathering:
 
     def __iter__(self) -> Iterator[Gathered]:
         # Sorted here, since databases order text differently.
-        for batch in in_shares(self._batches, sorted(self._items)):
+        for batch in in_shares(self._batch, sorted(self._items), batch_size=_CONVERSATIONS_AT_ONCE):
             for gathered in batch:
                 record = gathered.record
                 sources = [self._project_sources[pk] for pk in record["sources"]]
@@ -71,12 +71,8 @@ class Gathering:
                     self.metadata[name].add(tuple(record["sources"]))
                 yield gathered
 
-    def _batches(self, entries: Sequence[tuple[str, int]]) -> Iterator[list[Gathered]]:
-        """Their records hold the sources' ids, since a position depends on all the records before."""
-        for start in range(0, len(entries), _CONVERSATIONS_AT_ONCE):
-            yield self._batch(entries[start : start + _CONVERSATIONS_AT_ONCE])
-
     def _batch(self, batch: Sequence[tuple[str, int]]) -> list[Gathered]:
+        """Its records hold the sources' ids, since a position depends on all the records before."""
         readings: dict[int, list[Reading]] = defaultdict(list)
         for round in self.rounds:
             items = round.items.filter(pk__in=[pk for entry in batch for of, pk in self._items[entry] if of is round])

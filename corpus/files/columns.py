@@ -125,11 +125,12 @@ SESSIONS = (
 )
 _SESSION_LABELS = Column("session_labels", "texts", "The keys of the codes that describe the whole session.")
 _TURN_CODES_HEAD = (_CONVERSATION, _SESSION, _TURN, _SPLIT, *_PROVENANCE)
+_HEAD_NAMES = {column.name for column in _TURN_CODES_HEAD}
 
 
 def code_column(key: str) -> str:
     """A code's column in the table of turn by code. No key has a colon."""
-    return f"code:{key}" if any(column.name == key for column in _TURN_CODES_HEAD) else key
+    return f"code:{key}" if key in _HEAD_NAMES else key
 
 
 def turn_code_columns(book: Codebook) -> tuple[Column, ...]:

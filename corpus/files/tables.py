@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,9 @@ from workspace.shares import in_shares
 WORKBOOK = "spreadsheets/release.xlsx"
 # A larger workbook takes longer to write than all other files together.
 MOST_WORKBOOK_ROWS = 50_000
-_CONVERSATIONS_AT_ONCE = 10
+_CONVERSATIONS_AT_ONCE = 25
 _ROW_GROUP_BYTES = 4 << 20
+_BUFFER_BYTES = 256 << 10
 # JSON allows these raw, but many readers take them for the end of a line.
 _LINE_BREAKS = {separator.encode(): f"\\u{ord(separator):04x}".encode() for separator in "\x85\u2028\u2029"}
 
@@ -89,37 +90,33 @@ def _write_lines(disclosure: Disclosure, folder: Path, tables: list[Table], prog
     heads |= {table.path("csv"): csv_bytes(table.headers, []) for table in tables if table.fits_a_sheet}
     done, positions = 0, range(disclosure.release.conversations.count())
     with ExitStack() as stack:
-        files = {path: stack.enter_context((folder / path).open("wb")) for path in heads}
+        files = {path: stack.enter_context((folder / path).open("wb", _BUFFER_BYTES)) for path in heads}
         for path, head in heads.items():
             files[path].write(head)
-        for count, pieces in in_shares(partial(_pieces, disclosure, tables), positions):
+        for pieces in in_shares(partial(_pieces, disclosure, tables), positions, batch_size=_CONVERSATIONS_AT_ONCE):
             for path, lines in pieces.items():
                 files[path].writelines(lines)
             for table in tables:
                 table.rows += len(pieces[table.path("jsonl")])
-            progress(done := done + count)
+            progress(done := min(done + _CONVERSATIONS_AT_ONCE, len(positions)))
     return done
 
 
-def _pieces(
-    disclosure: Disclosure, tables: list[Table], positions: Sequence[int]
-) -> Iterator[tuple[int, dict[str, list[bytes]]]]:
-    """For a few conversations at a time, their number and what they add to each file."""
-    conversations = disclosure.conversations(positions)
-    while batch := list(islice(conversations, _CONVERSATIONS_AT_ONCE)):
-        pieces: dict[str, list[bytes]] = defaultdict(list)
-        rows = defaultdict(list)
-        for shown in batch:
-            for name, row in table_rows(disclosure, shown):
-                rows[name].append(row)
-            if shown.split:
-                pieces[_tuning_path(shown.split)] += map(_line, fine_tuning.examples(disclosure.book, shown))
-        for table in tables:
-            names, own = table.headers, rows[table.name]
-            pieces[table.path("jsonl")] = [_line({name: row[name] for name in names}) for row in own]
-            if table.fits_a_sheet:
-                pieces[table.path("csv")] = [csv_lines(_cells(table, own))]
-        yield len(batch), pieces
+def _pieces(disclosure: Disclosure, tables: list[Table], positions: Sequence[int]) -> dict[str, list[bytes]]:
+    """What these conversations add to each file."""
+    pieces: dict[str, list[bytes]] = defaultdict(list)
+    rows = defaultdict(list)
+    for shown in disclosure.conversations(positions):
+        for name, row in table_rows(disclosure, shown):
+            rows[name].append(row)
+        if shown.split:
+            pieces[_tuning_path(shown.split)] += map(_line, fine_tuning.examples(disclosure.book, shown))
+    for table in tables:
+        names, own = table.headers, rows[table.name]
+        pieces[table.path("jsonl")] = [_line({name: row[name] for name in names}) for row in own]
+        if table.fits_a_sheet:
+            pieces[table.path("csv")] = [csv_lines(_cells(table, own))]
+    return pieces
 
 
 def _tuning_path(split: str) -> str:
@@ -163,10 +160,14 @@ def _sheet(table: Table, folder: Path) -> tuple[list[str], Iterator[list[object]
 
 
 def _cells(table: Table, rows: Iterable[Row]) -> Iterator[list[object]]:
-    return ([_cell(column, row[column.name]) for column in table.columns] for row in rows)
+    lists = [
+        (place, "; ".join if c.kind == "texts" else as_text) for place, c in enumerate(table.columns) if _is_list(c)
+    ]
+    for cells in map(list, map(itemgetter(*table.headers), rows)):
+        for place, written in lists:
+            cells[place] = written(cells[place]) if cells[place] else ""
+        yield cells
 
 
-def _cell(column: Column, value: Any) -> object:
-    if column.kind == "texts":
-        return "; ".join(value)
-    return value if isinstance(column.kind, str) else as_text(value) if value else ""
+def _is_list(column: Column) -> bool:
+    return column.kind == "texts" or not isinstance(column.kind, str)

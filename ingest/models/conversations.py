@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from django.db import models
 
@@ -78,9 +78,9 @@ class Conversation(models.Model):
             ),
         ]
 
-    def as_chat(self) -> chat.Conversation:
-        """Prefetch `turns` when there are many conversations."""
-        turns = tuple(turn.as_chat() for turn in self.turns.all())
+    def as_chat(self, turns: Iterable[chat.Turn] | None = None) -> chat.Conversation:
+        """Give or prefetch `turns` when there are many conversations."""
+        turns = tuple((turn.as_chat() for turn in self.turns.all()) if turns is None else turns)
         head = (self.model, self.system, self.language, self.started_at, self.opens_with_reply, self.metadata)
         return chat.Conversation(self.key, turns, *head)
 

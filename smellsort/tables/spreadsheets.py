@@ -44,9 +44,15 @@ def csv_lines(rows: Rows) -> bytes:
 
 
 def _write_rows(stream: codecs.StreamWriter, rows: Rows) -> None:
+    # Nearly all cells are whole numbers or begin with a letter or digit, and those need no further look.
     csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [guarded(cell) if isinstance(cell, str) else cell for cell in map(_plain, row)] for row in rows
+        [cell if type(cell) is int or (type(cell) is str and cell[:1].isalnum()) else _safe(cell) for cell in row]
+        for row in rows
     )
+
+
+def _safe(cell: object) -> str | Real:
+    return guarded(plain) if isinstance(plain := _plain(cell), str) else plain
 
 
 def write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
