@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -70,3 +70,19 @@ def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Sequenc
                     copy.write_row(row)
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", rows)
+
+
+def upsert_rows(
+    model: type[models.Model], rows: Sequence[Mapping[str, Any]], *, unique: Sequence[str], update: Sequence[str]
+) -> None:
+    """Where a row has the `unique` columns of a stored one, that takes its `update` columns. Give every column."""
+    if not rows:
+        return
+    quote = connection.ops.quote_name
+    values = f"({', '.join(map(quote, rows[0]))}) VALUES ({', '.join(['%s'] * len(rows[0]))})"
+    changes = ", ".join(f"{name} = excluded.{name}" for name in map(quote, update))
+    conflict = f"ON CONFLICT ({', '.join(map(quote, unique))}) DO {f'UPDATE SET {changes}' if update else 'NOTHING'}"
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {model._meta.db_table} {values} {conflict}", [(*row.values(),) for row in rows]
+        )

@@ -16,6 +16,8 @@ from workspace.models import Project
 
 _VERSION_BITS = 20
 _MAX_VECTOR_BYTES = 800_000
+# Each short transaction adds a segment. By default every four are merged, which writes each word many times over.
+_FTS_SETTINGS = {"automerge": 16, "crisismerge": 32, "pgsz": 16_000}
 
 
 class Window(NamedTuple):
@@ -60,9 +62,13 @@ class SqliteIndex(_Index):
     checks_phrases = True
 
     def open(self) -> None:
-        _run(f"CREATE TABLE IF NOT EXISTS {self.table} (conversation_id integer PRIMARY KEY, turn_count integer)")
-        options = "content='', columnsize=0, tokenize='unicode61 remove_diacritics 0'"
-        _run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {self.table}_text USING fts5(body, {options})")
+        if self.exists():
+            return
+        _run(f"CREATE TABLE {self.table} (conversation_id integer PRIMARY KEY, turn_count integer)")
+        words, options = f"{self.table}_text", "content='', columnsize=0, tokenize='unicode61 remove_diacritics 0'"
+        _run(f"CREATE VIRTUAL TABLE IF NOT EXISTS {words} USING fts5(body, {options})")
+        for setting in _FTS_SETTINGS.items():
+            _run(f"INSERT INTO {words} ({words}, rank) VALUES (%s, %s)", setting)
 
     def drop(self) -> None:
         _run(f"DROP TABLE IF EXISTS {self.table}_text")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
+from ingest.bulk import writing_in_bulk
 from ingest.explore.index import Document, index_of
 from ingest.models import Conversation, StepFact, Turn
 from smellsort import chat
@@ -35,6 +36,7 @@ def rebuild_index(*, project: Project) -> None:
     request_indexing(project=project)
 
 
+@writing_in_bulk()
 def fill_index(run: JobRun) -> int:
     index, added, last = index_of(run.project), 0, 0
     lacking = run.project.conversations.latest_readings().filter(index.lacking(), source__withdrawn_at=None)

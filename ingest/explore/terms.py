@@ -2,29 +2,33 @@
 
 import re
 from dataclasses import dataclass
+from string import ascii_lowercase, ascii_uppercase, digits, whitespace
 
 from smellsort.scripts import HANGUL, UNSPACED
 
 MAX_TERMS = 12
 MAX_WORD_CHARACTERS = 100
 # Chinese, Japanese and Thai have no spaces. Each character is a word, and a query for several is a phrase.
-_UNSPACED_RUN = re.compile(rf"(?:(?=[^\W\d])[{UNSPACED}{HANGUL}])+")
-_UNSPACED = re.compile(f"[{UNSPACED}{HANGUL}]")
+_UNSPACED_LETTER = rf"[{UNSPACED}{HANGUL}](?<=[^\W\d])"
+# These begin with plain characters and look behind afterwards, which is found many times faster.
+_UNSPACED_RUN = re.compile(f"{_UNSPACED_LETTER}(?:{_UNSPACED_LETTER})*")
+_PLUS_PLUS = re.compile(r"\+\+(?<=c\+\+)(?<![^\W_]c\+\+)")
+_SHARP = re.compile(r"#(?<=[cf]#)(?<![^\W_][cf]#)")
 _SIGNED = {"c++": "cplusplus", "c#": "csharp", "f#": "fsharp"}
-_SIGNED_NAME = re.compile(r"(?<![^\W_])(?:c\+\+|[cf]#)")
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"[A-Z](?<=[a-z0-9][A-Z])")
+_SHAPES = {"A": ascii_uppercase, "a": ascii_lowercase + digits, " ": whitespace}
+_SHAPE = bytes(ord(next((shape for shape, kind in _SHAPES.items() if chr(c) in kind), ".")) for c in range(256))
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 
 
 def _spaced(text: str) -> str:
     text = text.lower()
-    # The plain set of characters is found many times faster than the runs are.
-    if not text.isascii() and _UNSPACED.search(text):
+    if not text.isascii():
         text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
-    if "c++" in text or "c#" in text or "f#" in text:
-        text = _SIGNED_NAME.sub(lambda name: f"{_SIGNED[name[0]]} ", text)
-    return text
+    if "+" in text:
+        text = _PLUS_PLUS.sub("plusplus ", text)
+    return _SHARP.sub("sharp ", text) if "#" in text else text
 
 
 def words(text: str) -> list[str]:
@@ -33,13 +37,12 @@ def words(text: str) -> list[str]:
 
 def indexable(text: str) -> str:
     """The text, followed by the parts of its camel-case names, so that `element` finds `getElementById`."""
-    names: set[str] = set()
-    end = 0
-    while hump := _HUMP.search(text, end):
-        start, end = text.rfind(" ", end, hump.start()) + 1, text.find(" ", hump.end())
-        end = len(text) if end < 0 else end
-        names.update(filter(_HUMP.search, text[start:end].split()))
-    return _spaced(" ".join([text, *(_HUMP.sub(r" \g<0>", name) for name in sorted(names))]))
+    shape, names, end = text.encode("ascii", "replace").translate(_SHAPE) + b" ", set(), 0
+    while (hump := shape.find(b"aA", end)) >= 0:
+        start, end = shape.rfind(b" ", 0, hump) + 1, shape.index(b" ", hump)
+        names.add(text[start:end])
+    parts = _HUMP.sub(lambda hump: f" {hump[0]}", " ".join(sorted(names)))
+    return f"{_spaced(text)} {_spaced(parts)}"
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,10 @@ _MOST_TURNS = 600
 
 
 def in_batches(conversations: QuerySet[Conversation], *, after: int) -> Iterator[list[Loaded]]:
-    """In the order of their ids. Each conversation comes with its `split`, if it has one."""
-    rows = conversations.select_related("split").defer("system").order_by("pk")
+    """In the order of their ids. Each comes with what splitting needs, and its `split` if it has one."""
+    rows = (
+        conversations.select_related("split").only("project", "key", "turn_count", "language", "split").order_by("pk")
+    )
     while batch := _within_limit(list(rows.filter(pk__gt=after)[:_MOST_CONVERSATIONS])):
         turns = turns_by_conversation([each.pk for each in batch])
         # An import may have added turns since the row was read. They wait for the next run.

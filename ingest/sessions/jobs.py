@@ -5,6 +5,7 @@ from typing import Any
 
 from django.dispatch import receiver
 
+from ingest.bulk import writing_in_bulk
 from ingest.explore import census
 from ingest.models import Conversation, Split
 from ingest.sessions.batches import Loaded, in_batches
@@ -59,6 +60,7 @@ def _spans(turn_counts: Iterable[tuple[int, int]]) -> Iterator[list[int]]:
 
 
 @job_kind(PART_JOB)
+@writing_in_bulk()
 def run_part(run: JobRun) -> dict[str, Any]:
     waiting = awaiting_split(run.project, **_scope(run)).filter(pk__lte=run.params["last"])
     for batch in in_batches(waiting, after=run.checkpoint.get("after", run.params["first"] - 1)):

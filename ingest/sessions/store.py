@@ -1,12 +1,17 @@
 """The one place that writes sessions and splits. Callers hold the transaction."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from ingest.bulk import upsert_rows
 from ingest.models import Conversation, Session, Split
 from smellsort import disentangle
 from smellsort.chat import session_id
 from workspace.models import Member
+
+_SESSION_KEY = ("project_id", "key", "conversation_id")
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ def sessions_for(turn_numbers: Mapping[Conversation, Iterable[int]]) -> dict[int
     for conversation in (conversation for conversation in wanted if conversation.pk not in found):
         (session,) = disentangle.split_as_given(conversation.as_chat().turns, [wanted[conversation]]).sessions
         made.append(_session(conversation, session, is_current=False))
-    Session.objects.bulk_create(made, ignore_conflicts=True)
+    upsert_rows(Session, made, unique=_SESSION_KEY, update=())
     return stored() if made else found
 
 
@@ -59,42 +64,34 @@ def store_splits(splits: Sequence[NewSplit]) -> list[NewSplit]:
     Session.objects.filter(conversation__in=[new.conversation.pk for new in fresh if new.replaces]).update(
         is_current=False
     )
-    Session.objects.bulk_create(
-        [_session(new.conversation, found, is_current=True) for new in fresh for found in new.found.sessions],
-        update_conflicts=True,
-        unique_fields=["project", "key", "conversation"],
-        update_fields=["is_current", "programming_languages"],
-    )
-    Split.objects.bulk_create(
-        map(_split, fresh),
-        update_conflicts=True,
-        unique_fields=["conversation"],
-        update_fields=["method", "model", "reviewer", "needs_review", "confidence", "turn_count", "revision"],
-    )
+    sessions = [_session(new.conversation, found, is_current=True) for new in fresh for found in new.found.sessions]
+    upsert_rows(Session, sessions, unique=_SESSION_KEY, update=["is_current", "programming_languages"])
+    changing = ["method", "model", "reviewer_id", "needs_review", "confidence", "turn_count", "revision"]
+    upsert_rows(Split, [_split(new) for new in fresh], unique=["conversation_id"], update=changing)
     return fresh
 
 
-def _session(conversation: Conversation, found: disentangle.CodingSession, *, is_current: bool) -> Session:
-    return Session(
-        project_id=conversation.project_id,
-        conversation_id=conversation.pk,
-        key=session_id(conversation.key, found.turns),
-        turn_numbers=list(found.turns),
-        turn_count=len(found.turns),
-        programming_languages=list(found.languages),
-        is_current=is_current,
-    )
+def _session(conversation: Conversation, found: disentangle.CodingSession, *, is_current: bool) -> dict[str, Any]:
+    return {
+        "project_id": conversation.project_id,
+        "conversation_id": conversation.pk,
+        "key": session_id(conversation.key, found.turns),
+        "turn_numbers": json.dumps(found.turns),
+        "turn_count": len(found.turns),
+        "programming_languages": json.dumps(found.languages),
+        "is_current": is_current,
+    }
 
 
-def _split(new: NewSplit) -> Split:
-    return Split(
-        conversation_id=new.conversation.pk,
-        project_id=new.conversation.project_id,
-        method=new.method,
-        model=new.model,
-        reviewer=new.reviewer,
-        needs_review=new.needs_review,
-        confidence=new.found.confidence,
-        turn_count=new.conversation.turn_count,
-        revision=new.replaces + 1,
-    )
+def _split(new: NewSplit) -> dict[str, Any]:
+    return {
+        "conversation_id": new.conversation.pk,
+        "project_id": new.conversation.project_id,
+        "method": str(new.method),
+        "model": new.model,
+        "reviewer_id": new.reviewer and new.reviewer.pk,
+        "needs_review": new.needs_review,
+        "confidence": new.found.confidence,
+        "turn_count": new.conversation.turn_count,
+        "revision": new.replaces + 1,
+    }

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
-from operator import mul
 
 from smellsort.disentangle.signals import Signals
 
@@ -104,7 +102,8 @@ class Thread:
         return shared / max(1, min(sum(self.files.values()), sum(later.files.values())))
 
     def _similarity(self, topic: dict[str, float]) -> float:
-        return sum(map(mul, topic.values(), map(self.topic.get, topic, repeat(0.0)))) / self.length
+        few, many = sorted((topic, self.topic), key=len)
+        return sum([weight * many[term] for term, weight in few.items() if term in many]) / self.length
 
 
 def first_threads(turns: Sequence[Signals]) -> list[Thread]:

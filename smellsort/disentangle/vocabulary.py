@@ -5,10 +5,10 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
-from itertools import chain
-from operator import mul
+from itertools import chain, compress, repeat
+from operator import is_, mul
 from typing import TypeVar
 
 from smellsort.scripts import HANGUL, UNSPACED
@@ -95,15 +95,26 @@ class Words:
 
     def identifiers(self) -> set[str]:
         """Names in camelCase or snake_case, which two tasks seldom share by chance."""
-        return set(filter(_is_compound.__getitem__, self.words))
+        return set(compress(self.words, map(is_, map(type, self._terms), repeat(_NameParts))))
 
     def terms(self) -> Counter[str]:
         """Stems that say something about the topic. Unspaced scripts give pairs of characters."""
-        found = Counter(chain.from_iterable(map(_terms.__getitem__, self.words)))
+        found = Counter(chain.from_iterable(self._terms))
         common = word_list("common").words
         for run in _FILLER_CHARACTERS.sub(" ", self.runs).split():
             found.update(pair for pair in map(str.__add__, run, run[1:]) if pair not in common)
         return found
+
+    @cached_property
+    def _terms(self) -> list[tuple[str, ...]]:
+        """Looking up each word is the splitter's largest cost, so it is done once."""
+        return list(map(_terms.__getitem__, self.words))
+
+
+class _NameParts(tuple[str, ...]):
+    """The terms of a name in camelCase or snake_case."""
+
+    __slots__ = ()
 
 
 @Remembered
@@ -112,15 +123,11 @@ def _stems(word: str) -> str:
 
 
 @Remembered
-def _is_compound(word: str) -> bool:
-    return bool(_COMPOUND_NAME.search(word)) and word.lower() not in word_list("technologies").words
-
-
-@Remembered
 def _terms(word: str) -> tuple[str, ...]:
-    parts = _NAME_PART.findall(word) if _is_compound[word] else [word]
+    is_name = _COMPOUND_NAME.search(word) and word.lower() not in word_list("technologies").words
+    parts = _NAME_PART.findall(word) if is_name else [word]
     stems = (_stems[part] for part in parts if len(part) > 1 and part[0].isalpha())
-    return tuple(term for term in stems if term not in word_list("common").stems)
+    return (_NameParts if is_name else tuple)(term for term in stems if term not in word_list("common").stems)
 
 
 @Remembered
