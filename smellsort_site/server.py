@@ -12,6 +12,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.template.loader import get_template
 from django.urls import reverse
+from waitress.task import WSGITask
 
 from smellsort.errors import RefusedError
 from smellsort_site.body_limits import LARGEST
@@ -55,10 +56,32 @@ def _server_on(listener: socket.socket) -> Any:
         **options,
     )
     server.channel_class = LimitingChannel
+    if settings.PROCESSES > 1 and os.name == "posix":
+        _share_load(server)
     _warm_up()
     # What start-up loaded stays for good, so the collector need not walk it again during requests.
     gc.freeze()
     return server
+
+
+def _share_load(server: Any) -> None:
+    """A connection stays with the process that accepted it, so one could have a queue while another idles.
+
+    A process with a queue therefore accepts no connection, and closes those that it answers.
+    """
+    waiting, may_accept = server.task_dispatcher.queue, server.readable
+
+    class Task(WSGITask):
+        def build_response_header(self) -> bytes:
+            if waiting:
+                self.set_close_on_finish()
+            return super().build_response_header()
+
+    class Channel(LimitingChannel):
+        task_class = Task
+
+    server.channel_class = Channel
+    server.readable = lambda: may_accept() and not waiting
 
 
 def _warm_up() -> None:
