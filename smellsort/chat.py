@@ -35,6 +35,14 @@ class Meaning:
     target: str = ""  # The file read, the pattern, the command line, or the file of an edit whose text is unknown.
     edits: tuple[Edit, ...] = ()
 
+    def with_texts(self, change: Callable[[str], str]) -> "Meaning":
+        """With `change` applied to everything that a person or a model wrote in it."""
+        edits = tuple(
+            replace(edit, file=change(edit.file), before=edit.before and change(edit.before), after=change(edit.after))
+            for edit in self.edits
+        )
+        return Meaning(self.kind, change(self.target), edits)
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -48,18 +56,6 @@ class Step:
     agent: str = ""  # For a sub-agent's step, the id of the call that started the sub-agent, or else its name.
     outcome: Outcome = ""  # On the call or on its result.
     meaning: Meaning | None = None  # Only where the log tells more than the call's name and content do.
-
-    def with_texts(self, change: Callable[[str], str]) -> "Step":
-        """The step with `change` applied to everything that a person or a model wrote in it."""
-        if meaning := self.meaning:
-            edits = tuple(
-                replace(
-                    edit, file=change(edit.file), before=edit.before and change(edit.before), after=change(edit.after)
-                )
-                for edit in meaning.edits
-            )
-            meaning = Meaning(meaning.kind, change(meaning.target), edits)
-        return replace(self, content=change(self.content), meaning=meaning)
 
     def as_json(self) -> dict[str, Any]:
         """The stored form, which leaves out what the log did not tell."""

@@ -22,6 +22,8 @@ _SPELLINGS = {
 }
 ROLES = {spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _STEPS = ("call", "result", "system")
+# `json.dumps` with options would build an encoder for each call.
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _UNSEEN_BLOCKS = {"thinking", "redacted_thinking", "reasoning", "token_budget", "step-start"}
 _STEP_FACTS = ("at", "call_id", "agent", "outcome", "meaning")
 
@@ -145,7 +147,7 @@ def plain_text(content: object) -> str:
 def as_text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
-    return json.dumps(value, ensure_ascii=False, default=str)
+    return _as_json(value)
 
 
 def _block_text(block: object) -> str:

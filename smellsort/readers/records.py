@@ -113,8 +113,14 @@ def objects(value: object) -> list[Fields]:
 
 def first_text(record: Fields, *keys: str) -> str:
     """The first of these fields that holds text."""
-    return next((value for key in keys if isinstance(value := record.get(key), str) and value), "")
+    for key in keys:
+        if isinstance(value := record.get(key), str) and value:
+            return value
+    return ""
 
 
 def first_value(record: Fields, *keys: str) -> Any:
-    return next((record[key] for key in keys if record.get(key) is not None), None)
+    for key in keys:
+        if (value := record.get(key)) is not None:
+            return value
+    return None

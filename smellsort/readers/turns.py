@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from smellsort.chat import Conversation, Step, Turn
 from smellsort.encoding import storable
@@ -87,9 +87,12 @@ class _Draft:
     is_answered: bool = False
 
     def add_step(self, step: Step) -> None:
-        name, call_id, agent = map(storable, (step.name, step.call_id, step.agent))
-        at = step.at or self.reply_length
-        self.steps.append(replace(step.with_texts(storable), name=name, call_id=call_id, agent=agent, at=at))
+        name, content, call_id, agent = map(storable, (step.name, step.content, step.call_id, step.agent))
+        meaning = step.meaning and step.meaning.with_texts(storable)
+        # A log has a step for every few kilobytes, and `replace` takes several times as long as this.
+        self.steps.append(
+            Step(step.kind, name, content, step.at or self.reply_length, call_id, agent, step.outcome, meaning)
+        )
         self.is_answered |= step.kind != "system"
 
     def add_reply(self, text: str) -> None:
