@@ -10,10 +10,11 @@ from workspace.web.health import healthz
 SITE_FEATURES = {"workspace": ["people", "projects", "tokens"]}
 # Their `urls` modules list `pages` and `api`, which lie within a project.
 PROJECT_FEATURES = {
+    # Routes are tried in turn, and the reader's are asked for most.
+    "annotator": ["reader", "adjudication", "agreement", "explore", "imports", "lineage", "rounds"],
     "workspace": ["audit", "endpoints", "jobs", "members", "projects"],
     "ingest": ["explore", "samples", "session_audits", "sessions", "sources"],
     "taxonomy": ["analysis", "board", "decks", "reconciliation", "versions"],
-    "annotator": ["adjudication", "agreement", "explore", "imports", "lineage", "reader", "rounds"],
     "corpus": ["releases"],
     "detectors": ["crosstab", "evaluations", "looks", "prevalence", "runs", "training", "tuning"],
     "simulation": ["audits", "comparison", "runs", "tasks"],

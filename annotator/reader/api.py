@@ -1,3 +1,6 @@
+from functools import cache
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -6,6 +9,7 @@ from rest_framework import status
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import Serializer
 
 from annotator.models import Assignment
 from annotator.reader import actions, content, serializers
@@ -20,7 +24,7 @@ class AssignmentApi(ProjectApi):
     """Reaches only the member's own assignments, whatever their role."""
 
     read_role = write_role = Role.ANNOTATOR
-    serializer_class: type = serializers.StandingSerializer
+    serializer_class: Any = serializers.StandingSerializer
 
     def get_queryset(self) -> QuerySet[Assignment]:
         return own_assignments(self.member).select_related("item")
@@ -29,6 +33,20 @@ class AssignmentApi(ProjectApi):
         if assignment := own_assignment(self.member, self.kwargs["pk"]):
             return assignment
         raise Http404
+
+    def parse(self, serializer: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
+        if self.request.method in ("POST", "PUT") and isinstance(self.request.data, dict):
+            return dict(_shared(serializer).run_validation(self.request.data))
+        return super().parse(serializer, partial=partial)
+
+    def show(self, instance: object, status: int = status.HTTP_200_OK) -> Response:
+        return Response(_shared(self.serializer_class).to_representation(instance), status=status)
+
+
+@cache
+def _shared(serializer: type[Serializer]) -> Serializer:
+    """These need no context, and copying their fields for each request takes longer than using them."""
+    return serializer()
 
 
 class OwnAssignmentList(AssignmentApi, ListAPIView):
