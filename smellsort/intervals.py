@@ -20,7 +20,7 @@ Floats = NDArray[np.float64]
 RESAMPLES = 2000
 SEED = 1
 Z_95 = 1.959963984540054
-_CELLS_PER_BATCH = 1_000_000
+_CELLS_PER_BATCH = 400_000
 _CELLS_TO_KEEP = 40_000_000
 
 
@@ -168,6 +168,11 @@ def _kept_draws(total: int, sizes: tuple[int, ...], seed: int) -> list[NDArray[n
     """A report resamples the same clusters for each of its coefficients."""
     generator = generator_for(seed)
     return [_draws(generator, total, size) for size in sizes]
+
+
+def forget_draws() -> None:
+    """Frees the draws that were kept for further coefficients, which can take 40 MB."""
+    _kept_draws.cache_clear()
 
 
 def _cluster_totals(rows: Any, clusters: ArrayLike | None) -> csr_array:

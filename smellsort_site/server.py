@@ -1,7 +1,9 @@
 """The production web server, Waitress, which runs on Linux, macOS and Windows alike."""
 
+import ctypes
 import gc
 import os
+import platform
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,6 +20,8 @@ from smellsort.errors import RefusedError
 from smellsort_site.body_limits import LARGEST
 from smellsort_site.request_parser import LimitingChannel
 from workspace.processes import kept_running
+
+_M_ARENA_MAX = -8
 
 
 def create_server(host: str, port: int) -> tuple[Any, int]:
@@ -43,6 +47,9 @@ def serve_on(descriptor: str, *allowed_hosts: str) -> None:
 
 
 def _server_on(listener: socket.socket) -> Any:
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each thread has a heap of its own, which keeps the memory of the largest page that it showed.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     options: dict[str, Any] = {"url_scheme": "https" if settings.PUBLIC_URL.startswith("https:") else "http"}
     if settings.TRUSTED_PROXY:
         options |= {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for"}

@@ -24,7 +24,7 @@ class AssignmentApi(ProjectApi):
     """Reaches only the member's own assignments, whatever their role."""
 
     read_role = write_role = Role.ANNOTATOR
-    serializer_class: Any = serializers.StandingSerializer
+    serializer_class: type = serializers.StandingSerializer
 
     def get_queryset(self) -> QuerySet[Assignment]:
         return own_assignments(self.member).select_related("item")
@@ -34,7 +34,7 @@ class AssignmentApi(ProjectApi):
             return assignment
         raise Http404
 
-    def parse(self, serializer: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
+    def parse(self, serializer: type, *, partial: bool = False) -> dict[str, Any]:
         if self.request.method in ("POST", "PUT") and isinstance(self.request.data, dict):
             return dict(_shared(serializer).run_validation(self.request.data))
         return super().parse(serializer, partial=partial)

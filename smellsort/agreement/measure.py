@@ -19,7 +19,7 @@ from smellsort.agreement.ratings import Ints, Ratings
 from smellsort.agreement.report import Agreement, LabelAgreement, Overall, Pair
 from smellsort.agreement.tally import Resampling
 from smellsort.errors import InputError
-from smellsort.intervals import RESAMPLES, SEED, Estimate
+from smellsort.intervals import RESAMPLES, SEED, Estimate, forget_draws
 
 MOST_RESAMPLES = 100_000
 MOST_LABELS = 200
@@ -95,6 +95,7 @@ def _threads(ratings: Ratings) -> Iterator[Executor]:
         yield threads
     finally:
         threads.shutdown(cancel_futures=True)
+        forget_draws()
 
 
 def measure_label(
