@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,6 +23,8 @@ SEED = 1
 Z_95 = 1.959963984540054
 _CELLS_PER_BATCH = 400_000
 _CELLS_TO_KEEP = 40_000_000
+# Two threads that need the same draws must not both make them.
+_drawing = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +153,10 @@ def resample_counts(
     if by_kind:
         return (generator.multinomial(total, copies / total, size).astype(float) for size in sizes)
     members = sparse.csr_array((np.ones(total), np.arange(total), np.append(0, copies.cumsum())), (len(copies), total))
-    is_kept = total * resamples <= _CELLS_TO_KEEP
-    batches = _kept_draws(total, sizes, seed) if is_kept else (_draws(generator, total, size) for size in sizes)
+    if total * resamples > _CELLS_TO_KEEP:
+        return ((members @ _draws(generator, total, size)).T for size in sizes)
+    with _drawing:
+        batches = _kept_draws(total, sizes, seed)
     return ((members @ draws).T for draws in batches)
 
 
