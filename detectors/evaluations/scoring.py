@@ -104,7 +104,7 @@ def note_on_test_split(evaluation: Evaluation) -> str:
         return ""
     uses, place = uses_of_test_split(evaluation.project), evaluation.result.get("test_use")
     note = f"The test split has been scored {counted(uses, 'time')} in this project"
-    note += f", and this was number {place}." if place else "."
+    note += f", and this was number {place}." if place and uses > 1 else "."
     return note + " If you chose among those results, the best one flatters its detector." * (uses > 1)
 
 

@@ -100,3 +100,5 @@ def test_the_demo_has_something_for_each_part_and_its_buttons_work(db):
     assert draw_targeted_sample(actor=None, run=project.detector_runs.get(), name="Leads", size=5).size > 0
     owner = make_member(project, "latecomer", Role.OWNER)
     assert "its figures mean nothing" in client_for(owner).get(project_url("simulation-list", project)).text
+    audit = project_url("judge-audit", project, project.judge_audits.get().pk)
+    assert "Models are among these auditors" in client_for(owner).get(audit).text
