@@ -32,13 +32,18 @@ def create_server(host: str, port: int) -> tuple[Any, int]:
 
 @contextmanager
 def further_processes(server: Any) -> Iterator[None]:
-    """More of them on the same socket, since one Python process uses one core. Windows cannot pass a socket on."""
+    """More of them on the same socket, since one Python process uses one core."""
     descriptor = server.socket.fileno()
     with ExitStack() as stack:
-        for _ in range(settings.PROCESSES - 1 if os.name == "posix" else 0):
+        for _ in range(_process_count() - 1):
             arguments = (f"{__name__}.serve_on", descriptor, *settings.ALLOWED_HOSTS)
             stack.enter_context(kept_running("web", *arguments, sockets=[descriptor]))
         yield
+
+
+def _process_count() -> int:
+    """Windows cannot pass a socket on to another process."""
+    return settings.PROCESSES if os.name == "posix" else 1
 
 
 def serve_on(descriptor: str, *allowed_hosts: str) -> None:
@@ -63,7 +68,7 @@ def _server_on(listener: socket.socket) -> Any:
         **options,
     )
     server.channel_class = LimitingChannel
-    if settings.PROCESSES > 1 and os.name == "posix":
+    if _process_count() > 1:
         _share_load(server)
     _warm_up()
     # What start-up loaded stays for good, so the collector need not walk it again during requests.

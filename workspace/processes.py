@@ -24,10 +24,8 @@ def start(
 
     Leaving the process's block stops it.
     """
-    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).resolve().parents[1]), function, len(task)]
-    child = subprocess.Popen(
-        [*map(str, command), *map(str, arguments)], stdin=subprocess.PIPE, stdout=output, pass_fds=sockets
-    )
+    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).resolve().parents[1]), function, str(len(task))]
+    child = subprocess.Popen([*command, *map(str, arguments)], stdin=subprocess.PIPE, stdout=output, pass_fds=sockets)
     with suppress(BrokenPipeError), open(cast(IO[bytes], child.stdin).fileno(), "wb", closefd=False) as pipe:
         pipe.write(task)
     return child

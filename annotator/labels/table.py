@@ -16,7 +16,7 @@ from django.db.models import Count, Max, Min, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 
 from annotator.labels.blindness import Viewer, require_sight
-from annotator.labels.queries import asked_on_turn, is_model_only, turn_states
+from annotator.labels.queries import asked_on_turn, is_model_only, submitted, turn_states
 from annotator.labels.states import Answer, TurnState
 from annotator.models import Assignment, Mark, Rating, Round, RoundSession, TurnComment, Verdict
 from smellsort.agreement.ratings import Flags, Hashes, Ints
@@ -167,9 +167,8 @@ def _verdict(code_keys: str, covered_keys: str, by_majority: bool) -> Verdict:
 
 
 def _read(round: Round, of_models: bool) -> Answers:
-    work = Assignment.objects.filter(item__round=round, item__excluded_reason="", state=Assignment.State.SUBMITTED)
     fields = ("pk", "item", "item__position", "item__session__conversation", "rater", "seen_discussed")
-    assignments = columns(work, *fields)
+    assignments = columns(submitted(round), *fields)
     assignments = assignments[:, np.argsort(assignments[0])]
     ids = assignments[0]
     ratings = Rating.objects.filter(assignment__gte=ids.min(initial=2**62), assignment__lte=ids.max(initial=0))

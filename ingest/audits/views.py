@@ -25,7 +25,8 @@ def audit_pages(kind: AuditKind, prefix: str) -> list[URLPattern]:
 
 def audit_context(kind: AuditKind, member: Member, pk: int) -> dict[str, Any]:
     audit = get_object_or_404(kind.of(member.project), pk=pk)
-    return {"kind": kind, "audit": audit, "answers": answer_count(audit)}
+    has_models = audit.auditors.filter(member__kind=Member.Kind.MODEL).exists()
+    return {"kind": kind, "audit": audit, "answers": answer_count(audit), "has_models": has_models}
 
 
 @project_page(get=Role.ANNOTATOR, post=Role.ANNOTATOR)

@@ -37,8 +37,7 @@ def audit_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     results = results_for(member, context["audit"])
     shares = results.by_auditor if results else {}
     auditors = [(auditor, shares.get(auditor.member.name)) for auditor in auditors_of(context["audit"])]
-    has_models = any(auditor.member.kind == Member.Kind.MODEL for auditor, _ in auditors)
-    context |= {"results": results, "auditors": auditors, "has_models": has_models}
+    context |= {"results": results, "auditors": auditors}
     return render(request, "ingest/session_audits/audit.html", context)
 
 

@@ -30,7 +30,6 @@ def audit_detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     context = audit_context(JUDGE_AUDITS, member, pk)
     audit = context["audit"]
     context["auditors"] = auditors_of(audit)
-    context["has_models"] = any(auditor.member.kind == Member.Kind.MODEL for auditor in context["auditors"])
     context["results"] = None if is_blind(member, audit) else results(member, audit)
     return render(request, "simulation/audits/detail.html", context)
 

@@ -58,9 +58,9 @@ class Layout:
     def condensed(self, answer: Ints) -> tuple[Layout, Ints]:
         """One of each set of clusters that were rated alike, with its answers. A large round has only a few hundred."""
         hashes = mixed((answer * (self.rater.max(initial=0) + 1) + self.rater).astype(np.uint64))
-        of_items = np.add.reduceat(mixed(hashes), self._starts)
-        of_clusters = sums_by(self.cluster[self._starts], mixed(mixed(of_items)))
-        present = np.flatnonzero(np.bincount(self.cluster[self._starts]))
+        of_items = np.add.reduceat(mixed(hashes), self.item_starts)
+        of_clusters = sums_by(self.cluster[self.item_starts], mixed(mixed(of_items)))
+        present = np.flatnonzero(np.bincount(self.cluster[self.item_starts]))
         _, examples, counts = np.unique(of_clusters[present], return_index=True, return_counts=True)
         copies = np.zeros(len(of_clusters), dtype=np.int64)
         copies[present[examples]] = counts
@@ -74,7 +74,8 @@ class Layout:
         return np.ones_like(self.item) if self.cluster_copies is None else self.cluster_copies[self.cluster]
 
     @cached_property
-    def _starts(self) -> Ints:
+    def item_starts(self) -> Ints:
+        """The position of each item's first rating."""
         return np.flatnonzero(np.diff(self.item, prepend=-1))
 
     @cached_property
@@ -160,8 +161,7 @@ class Ratings:
         sets, answer = [labels for labels, _ in self._answers], self._answer_of
         if len({covered for _, covered in self._answers}) > 1:
             gives, covers = self._matrices()
-            starts = np.flatnonzero(np.diff(self.layout.item, prepend=-1))
-            kept = gives[answer] & np.logical_and.reduceat(covers[answer], starts)[self.layout.item]
+            kept = gives[answer] & np.logical_and.reduceat(covers[answer], self.layout.item_starts)[self.layout.item]
             changed = np.flatnonzero((kept != gives[answer]).any(axis=1))
             answer = answer.copy()
             answer[changed] = len(sets) + np.arange(len(changed))
